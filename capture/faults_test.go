@@ -88,6 +88,8 @@ func TestStuckPagesCostOnePlay(t *testing.T) {
 	}{
 		"an endless loop": {scenario(script(`atFrame(2, () => { for (;;); })`), capture.Frames(5)),
 			"hang@2 not finished after 4s: a script does not return in frame 2, as in an endless loop; 0 shots"},
+		"an endless chain of promises": {scenario(script(`atFrame(3, async () => { for (;;) await 0; })`), capture.Frames(9)),
+			"hang@3 not finished after 4s: a script does not return in frame 3, as in an endless loop; 0 shots"},
 		"a server that never answers": {scenario(files{"index.html": `<script src="game.js?delay=1h"></script>`}),
 			"hang@0 not finished after 4s: the server has not answered the request for /game.js; 0 shots"},
 		"no server": {capture.Scenario{URL: closed.URL}, "load@0 cannot load " + closed.URL + ": net::ERR_CONNECTION_REFUSED; 0 shots"},
@@ -97,7 +99,7 @@ func TestStuckPagesCostOnePlay(t *testing.T) {
 			wantText(t, faultsOf(record(t, c.scenario, desktop)), c.want)
 		})
 	}
-	hungry := script(`atFrame(1, () => { for (const all = [];;) all.push(new Array(1e7).fill(0.5)); })`)
-	wantText(t, faultsOf(record(t, scenario(hungry, capture.Frames(2)), desktop)), "crash@1 the page crashed; it may have run out of memory; 0 shots")
+	hungry := script(`atFrame(2, () => { for (const all = [];;) all.push(new Array(1e7).fill(0.5)); })`)
+	wantText(t, faultsOf(record(t, scenario(hungry, capture.Frames(2)), desktop)), "crash@2 the page crashed; it may have run out of memory; 0 shots")
 	wantText(t, logOf(t, scenario(script(`say('alive')`)), desktop), "alive@0")
 }

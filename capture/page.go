@@ -19,9 +19,9 @@ import (
 // reportBinding is the function through which the page sends a report.
 const reportBinding = "__vdiffReport"
 
-// report is news from the page. Each sets one or two of the fields.
+// report is news from the page. Each sets Frame, and up to two of the other fields.
 type report struct {
-	// Frame is about to be played.
+	// Frame is being played. Not every frame is told of: see js/document/announce.js.
 	Frame         int
 	AwaitsNetwork bool
 	// Needs holds frames that were skipped and should not have been.
@@ -65,9 +65,14 @@ func (t *tab) hear(event any) {
 }
 
 func (t *tab) hearReport(news report, from runtime.ExecutionContextID) {
+	// A stuck script that whyStuck has stopped may let the frames go on.
+	if errors.Is(context.Cause(t.ctx), errTimeout) && t.saidLastWord.Swap(true) {
+		return
+	}
+	later := news.Frame > t.log.currentFrame()
 	t.log.hearReport(news)
 	// A request that began unnoticed may finish in any frame.
-	if news.Spoiled || news.Frame > 0 && t.traffic.unawaited() && t.log.lackCare() {
+	if news.Spoiled || later && t.traffic.unawaited() && t.log.lackCare() {
 		t.abandon(errReplay)
 	}
 	if news.AwaitsNetwork {
@@ -164,5 +169,10 @@ func (t *tab) whyStuck() string {
 	if do(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) == nil || t.log.currentFrame() > frame {
 		return fmt.Sprintf("the page was still playing, at frame %d; raise timeout if it needs longer", frame)
 	}
-	return fmt.Sprintf("a script does not return in frame %d, as in an endless loop", frame)
+	// Only once the script has been stopped can the page say where it was.
+	ctx, cancel = context.WithTimeout(context.WithoutCancel(t.ctx), time.Second)
+	defer cancel()
+	_ = do(ctx, t.target, runtime.TerminateExecution, cdp.Empty{})
+	_ = do(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{Expression: "__vdiff.world.announce()"})
+	return fmt.Sprintf("a script does not return in frame %d, as in an endless loop", t.log.currentFrame())
 }

@@ -19,7 +19,7 @@ const (
 	workerFiles   = commonFiles + "worker"
 	documentFiles = commonFiles + "document/markup document/observers document/animations document/audio " +
 		"document/media document/animated-images document/outside document/frames document/storage document/input " +
-		"document/geometry document/perf document/page"
+		"document/announce document/geometry document/perf document/page"
 )
 
 // keptGlobals are taken before the page runs, as games name their own classes

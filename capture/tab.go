@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -36,6 +37,8 @@ type tab struct {
 	hands     hands
 	// shotFrame is the frame of the next shot.
 	shotFrame int64
+	// saidLastWord is set by the first report after the time is up.
+	saidLastWord atomic.Bool
 }
 
 var errTimeout = errors.New("the scenario's time is up")

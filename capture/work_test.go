@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"vdiff/capture"
@@ -86,6 +87,44 @@ func TestBackgroundSetInMidGameIsInTheShot(t *testing.T) {
 	site := files{"dot.png": tinyPNG(), "index.html": `<style>.red{background:url(dot.png?delay=200ms)}</style>
 		<div id="box" style="height:50px"></div><script>atFrame(3, () => { box.className = 'red'; })</script>`}
 	wantText(t, colourAt(t, play(t, scenario(site, capture.Frames(3), capture.Shot{}), desktop).Pictures[0], 5, 5), "#ff0000")
+}
+
+func TestLoadsInMidGameCostNoSecondPlay(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		code  string
+		plays int32
+	}{
+		"an image":          {`image.src = 'dot.png'`, 1},
+		"its attribute":     {`image.setAttribute('src', 'dot.png')`, 1},
+		"a script":          {`document.head.append(Object.assign(document.createElement('script'), {src: 'a.js'}))`, 1},
+		"markup":            {`box.innerHTML = '<img src="dot.png">'`, 1},
+		"a frame":           {`box.insertAdjacentHTML('beforeend', '<iframe src="in.html"></iframe>')`, 1},
+		"a background":      {`box.style.background = 'url(dot.png)'`, 1},
+		"a font":            {`new FontFace('G', 'url(a.js)').load().catch(() => {})`, 1},
+		"a font that draws": {`document.fonts.add(face); atFrame(6, () => { g.font = '9px F'; g.fillText('a', 0, 9); })`, 1},
+		"a worker":          {`new Worker('w.js')`, 1},
+		"another page":      {`location = 'in.html'`, 1},
+		"an import":         {`import('./a.js')`, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := files{"dot.png": tinyPNG(), "a.js": "", "in.html": "", "w.js": "importScripts('a.js')", "index.html": `<p id="box">.</p><canvas></canvas><script>
+				const image = new Image(), face = new FontFace('F', 'url(a.js)'), g = document.querySelector('canvas').getContext('2d');
+				atFrame(4, () => {` + c.code + `})</script>`}
+			var plays atomic.Int32
+			s := scenario(nil, capture.Frames(9), capture.Eval("// "+name)) // Plays with the same steps learn from each other.
+			s.Site = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/index.html" {
+					plays.Add(1)
+				}
+				site.ServeHTTP(w, r)
+			})
+			if play(t, s, desktop); plays.Load() != c.plays {
+				t.Errorf("played %d times, want %d", plays.Load(), c.plays)
+			}
+		})
+	}
 }
 
 func TestRequestsThatNeverEnd(t *testing.T) {

@@ -6,6 +6,7 @@ const errorEvents = [];
 
 /** @param {Event} event */
 function noteError(event) {
+  world.announce();
   if ('message' in event || 'reason' in event) errorEvents.push(event);
 }
 intercept(scope, 'error unhandledrejection', noteError);

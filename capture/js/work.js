@@ -30,6 +30,7 @@ const givenUp = new Set();
 function beginWork(name, traits) {
   const work = { name, rank: RANK.call, patience: COMPUTE_PATIENCE_MS, done: false, deliveries: [], alive, ...traits };
   world.work.push(work);
+  world.announce();
   world.stirred = true;
   return work;
 }

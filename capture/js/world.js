@@ -89,6 +89,8 @@ function newWorld() {
     hooks: [],
     /** @type {(report: object) => void} Sends news to Go. */
     report: () => {},
+    /** @type {() => void} Tells Go the frame, unless it knows. */
+    announce: () => {},
     meter: /** @type {Meter | undefined} */ (undefined),
   };
 }

@@ -72,7 +72,7 @@ async function playNextFrame(last) {
   // A game that has waited on the clock has missed frames.
   const missed = Math.floor((world.now - world.frameTime + CLOCK_SLACK) / FRAME_MS);
   world.frameTime = (Math.round(world.frameTime / FRAME_MS) + missed + 1) * 1000 / 60;
-  world.report({ frame: world.frame });
+  if (last || settings.careful) world.announce();
   await playFrame();
   runHooks('yield');
   if (world.meter) await world.meter.endFrame();
@@ -192,9 +192,7 @@ const commands = {
 };
 
 if (parent === scope) {
-  const send = scope[`${KEY}Report`];
-  const { stringify } = JSON;
-  world.report = (report) => send(stringify(report));
+  reportTo(scope[`${KEY}Report`]);
   awaitNetwork = () => new Promise((resolve) => {
     api.networkIdle = (/** @type {boolean} */ used, /** @type {boolean} */ loadedScript) => {
       // Importing a module a second time takes a task, and no request.
@@ -204,7 +202,10 @@ if (parent === scope) {
     world.report({ awaitsNetwork: true });
   });
   // Go must hear of a navigation in the frame that begins it.
-  scope.navigation?.addEventListener('navigate', () => { world.stirred = true; });
+  scope.navigation?.addEventListener('navigate', () => {
+    world.announce();
+    world.stirred = true;
+  });
   Object.assign(api, commands);
   startDocument();
 }
