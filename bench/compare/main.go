@@ -168,33 +168,41 @@ func inflateTime(path string) float64 {
 	return since(start)
 }
 
+// timeFolder takes the tools in turn, since the machine's speed drifts.
 func timeFolder(tools []tool, folder string) {
-	out := work + "/out"
-	fresh := func() {
-		check(os.RemoveAll(out))
-		check(os.Mkdir(out, 0o777))
-	}
-	var times []float64
+	const out = work + "/out"
+	times := make([][]float64, len(tools))
 	for range 3 {
-		fresh()
-		ms, _ := tools[0].run(work+"/baselines", work+"/"+folder, out)
-		times = append(times, ms)
-	}
-	fmt.Printf("\nA folder of %d pairs, %s, diffs written.\n\n| Tool | Seconds | vdiff is this many times as fast |\n|---|---|---|\n", folderPairs, folder)
-	fmt.Printf("| vdiff, with its reports | %.2f | |\n", median(times)/1000)
-	for _, t := range tools[1:] {
-		fresh()
-		var loop errgroup.Group
-		loop.SetLimit(runtime.NumCPU())
-		start := time.Now()
-		for _, file := range must(os.ReadDir(work + "/baselines")) {
-			loop.Go(func() error {
-				t.run(work+"/baselines/"+file.Name(), work+"/"+folder+"/"+file.Name(), out+"/"+file.Name())
-				return nil
-			})
+		for i, t := range tools {
+			check(os.RemoveAll(out))
+			check(os.Mkdir(out, 0o777))
+			start := time.Now()
+			if i == 0 {
+				t.run(work+"/baselines", work+"/"+folder, out)
+			} else {
+				t.loop(work+"/baselines", work+"/"+folder, out)
+			}
+			times[i] = append(times[i], since(start))
 		}
-		check(loop.Wait())
-		ms := since(start)
-		fmt.Printf("| %s, %d at a time | %.2f | %.1f |\n", t.name, runtime.NumCPU(), ms/1000, ms/median(times))
 	}
+	ours := median(times[0])
+	fmt.Printf("\nA folder of %d pairs, %s, diffs written.\n\n| Tool | Seconds | vdiff is this many times as fast |\n|---|---|---|\n", folderPairs, folder)
+	fmt.Printf("| vdiff, with its reports | %.2f | |\n", ours/1000)
+	for i, t := range tools[1:] {
+		theirs := median(times[1+i])
+		fmt.Printf("| %s, %d at a time | %.2f | %.1f |\n", t.name, runtime.NumCPU(), theirs/1000, theirs/ours)
+	}
+}
+
+// loop compares two folders with a process for each pair, and one on each core.
+func (t tool) loop(baselines, actuals, out string) {
+	var processes errgroup.Group
+	processes.SetLimit(runtime.NumCPU())
+	for _, file := range must(os.ReadDir(baselines)) {
+		processes.Go(func() error {
+			t.run(baselines+"/"+file.Name(), actuals+"/"+file.Name(), out+"/"+file.Name())
+			return nil
+		})
+	}
+	check(processes.Wait())
 }
