@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -114,6 +115,7 @@ func writePicturesOf(root *os.Root, r *result.Result, thumbnail bool) (links Lin
 // appendPixels adds an image to the script that loadCopies in page/pictures.js runs.
 // Browsers know an image by its content, whatever type its address gives.
 func appendPixels(script []byte, role result.Role, data []byte) []byte {
+	script = slices.Grow(script, base64.StdEncoding.EncodedLen(len(data))+100)
 	script = fmt.Appendf(script, `document.currentScript.dataset.%s = "data:image/png;base64,`, role)
 	return append(base64.StdEncoding.AppendEncode(script, data), "\";\n"...)
 }

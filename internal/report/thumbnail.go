@@ -20,7 +20,7 @@ func Thumbnail(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	small := imaging.Fit(sample, thumbnailWidth, thumbnailHeight, imaging.Linear)
+	small := imaging.Fit(sample, thumbnailWidth, thumbnailHeight, imaging.Box)
 	opaque := image.NewRGBA(small.Rect)
 	draw.Draw(opaque, opaque.Rect, image.White, image.Point{}, draw.Src)
 	draw.Draw(opaque, opaque.Rect, small, image.Point{}, draw.Over)
@@ -29,21 +29,27 @@ func Thumbnail(data []byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// subsample keeps two pixels or more each way for each of a thumbnail's, so that
-// the whole image is never held.
+// subsample keeps two pixels each way for each of a thumbnail's, so that the whole image is never held.
 func subsample(data []byte) (*image.NRGBA, error) {
 	rows, err := pix.Open(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	step := max(1, rows.Size.X/(2*thumbnailWidth), rows.Size.Y/(2*thumbnailHeight))
-	sample := image.NewNRGBA(image.Rect(0, 0, (rows.Size.X+step-1)/step, (rows.Size.Y+step-1)/step))
+	size := rows.Size
+	step := max(1, float64(size.X)/(2*thumbnailWidth), float64(size.Y)/(2*thumbnailHeight))
+	sample := image.NewNRGBA(image.Rect(0, 0, max(int(float64(size.X)/step+0.5), 1), max(int(float64(size.Y)/step+0.5), 1)))
+	columns := make([]int, sample.Rect.Dx())
+	for x := range columns {
+		columns[x] = x * size.X / len(columns)
+	}
+	next := 0
 	return sample, rows.Each(func(y int, row []byte) bool {
-		if y%step == 0 {
-			line := sample.Pix[y/step*sample.Stride:]
-			for x := range sample.Rect.Dx() {
-				*(*[4]byte)(line[4*x:]) = [4]byte(row[4*x*step:])
+		if y == next*size.Y/sample.Rect.Dy() {
+			line := sample.Pix[next*sample.Stride:]
+			for x, from := range columns {
+				*(*[4]byte)(line[4*x:]) = [4]byte(row[4*from:])
 			}
+			next++
 		}
 		return true
 	})
