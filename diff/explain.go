@@ -15,6 +15,8 @@ const samplesPerRegion = 128
 type sample struct {
 	at            image.Point
 	before, after color.NRGBA
+	// slack is a distance that is small beside the change.
+	slack int
 }
 
 // evidence is what is known of one region.
@@ -47,7 +49,7 @@ func takeSamples(g *group, changed [][]uint64, kept *tiles) (samples []sample) {
 		for _, r := range g.runs {
 			for column := r.from; column < r.to; column++ {
 				corner := image.Pt(column*cell, r.strip*cell)
-				if _, _, known := kept.at(corner); known {
+				if found, _ := kept.find(corner); found != nil {
 					visit(corner, changed[r.strip][column])
 				}
 			}
@@ -64,6 +66,7 @@ func takeSamples(g *group, changed [][]uint64, kept *tiles) (samples []sample) {
 			}
 			s := sample{at: corner.Add(firstPixel(set))}
 			s.before, s.after, _ = kept.at(s.at)
+			s.slack = max(rounding, distance(s.before, s.after)/8)
 			samples, skip = append(samples, s), step
 		}
 		skip -= bits.OnesCount64(set)

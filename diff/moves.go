@@ -58,7 +58,7 @@ func (e evidence) jumpedTo(other evidence, by image.Point) bool {
 func (e evidence) foundAt(by image.Point) bool {
 	missed := 0
 	for _, s := range e.samples {
-		if _, after, known := e.at(s.at.Add(by)); !known || !alike(s, distance(s.before, after)) {
+		if !e.shows(newSide, s.at.Add(by), s.before, s.slack) {
 			if missed++; 10*missed > len(e.samples) {
 				return false
 			}
@@ -66,9 +66,6 @@ func (e evidence) foundAt(by image.Point) bool {
 	}
 	return len(e.samples) > 0
 }
-
-// alike reports whether a distance is small beside the change that it should explain.
-func alike(s sample, miss int) bool { return miss <= rounding || 8*miss <= distance(s.before, s.after) }
 
 // findShift returns the smallest offset that best explains the samples, or zero.
 // A wide search is kept for the largest regions.
@@ -82,7 +79,7 @@ func (e evidence) findShift(wide bool) (best image.Point) {
 		if abs(x) > e.box.Dx() || abs(y) > e.box.Dy() {
 			return
 		}
-		if score := e.scoreShift(image.Pt(x, y)); score > bestScore+bestScore/50 {
+		if score := e.scoreShift(image.Pt(x, y), bestScore+bestScore/50); score > 0 {
 			best, bestScore = image.Pt(x, y), score
 		}
 	}
@@ -103,17 +100,18 @@ func (e evidence) findShift(wide bool) (best image.Point) {
 }
 
 // scoreShift counts the samples whose new colour came from behind, and those whose old colour
-// went ahead. It is 0 unless nearly all are one or the other, and there are plenty of each.
-func (e evidence) scoreShift(by image.Point) int {
+// went ahead. It is 0 unless nearly all are one or the other, there are plenty of each, and it is above toBeat.
+func (e evidence) scoreShift(by image.Point, toBeat int) int {
 	const stride = 7919 // a prime above any count of samples: it spreads the first few over the region
 	n := len(e.samples)
 	var came, went, missed int
-	for i := range n {
-		s := e.samples[i*stride%n]
-		before, _, knownBehind := e.at(s.at.Sub(by))
-		_, after, knownAhead := e.at(s.at.Add(by))
-		hasCome := knownBehind && alike(s, distance(before, s.after))
-		hasGone := knownAhead && alike(s, distance(after, s.before))
+	for i, next, step := 0, 0, stride%n; i < n; i, next = i+1, next+step {
+		if next >= n {
+			next -= n
+		}
+		s := &e.samples[next]
+		hasCome := e.shows(oldSide, s.at.Sub(by), s.after, s.slack)
+		hasGone := e.shows(newSide, s.at.Add(by), s.before, s.slack)
 		if hasCome {
 			came++
 		}
@@ -123,7 +121,7 @@ func (e evidence) scoreShift(by image.Point) int {
 		if !hasCome && !hasGone {
 			missed++
 		}
-		if 10*missed > i+15 || 5*min(came, went) < 2*i-15 {
+		if 10*missed > i+15 || 5*min(came, went) < 2*i-15 || came+went+2*(n-1-i) <= toBeat {
 			return 0
 		}
 	}

@@ -16,6 +16,9 @@ const (
 // A tile is a square of both images, band pixels on a side.
 type tile [2][band * band * 4]byte
 
+// The sides of a tile.
+const oldSide, newSide = 0, 1
+
 // tiles keeps the pixels round changes as the images stream by, so that the changes can be
 // explained afterwards. Of a vast change it keeps only a sample.
 type tiles struct {
@@ -71,16 +74,26 @@ func copyTile(area image.Rectangle, feeds ...*feed) *tile {
 	return t
 }
 
+// find returns the tile that has a pixel, or nil if it was not kept, and where in it the pixel starts.
+func (t *tiles) find(p image.Point) (*tile, uint) {
+	x, y := uint(p.X), uint(p.Y)
+	if x >= uint(t.bounds.Max.X) || y >= uint(t.bounds.Max.Y) || t.rows == nil || t.rows[y/band] == nil {
+		return nil, 0
+	}
+	return t.rows[y/band][x/band], (y%band*band + x%band) * 4
+}
+
 // at returns the old and the new colour of a pixel, if it was kept.
 func (t *tiles) at(p image.Point) (before, after color.NRGBA, known bool) {
-	if !p.In(t.bounds) || t.rows == nil {
+	found, offset := t.find(p)
+	if found == nil {
 		return before, after, false
 	}
-	x, y := uint(p.X), uint(p.Y)
-	row := t.rows[y/band]
-	if row == nil || row[x/band] == nil {
-		return before, after, false
-	}
-	found, offset := row[x/band], (y%band*band+x%band)*4
-	return colourAt(found[0][offset:]), colourAt(found[1][offset:]), true
+	return colourAt(found[oldSide][offset:]), colourAt(found[newSide][offset:]), true
+}
+
+// shows reports whether a pixel was kept, and is within slack of a colour on one side.
+func (t *tiles) shows(side int, p image.Point, c color.NRGBA, slack int) bool {
+	found, offset := t.find(p)
+	return found != nil && distance(colourAt(found[side][offset:]), c) <= slack
 }
