@@ -48,7 +48,7 @@ func Compare(baseline, actual Source, o Options) (*Result, error) {
 	if o.Draw {
 		r.backdrop = newBackdrop(b.Size.X)
 	}
-	s := newScan(r, o, startFeed(a, nil), startFeed(b, r.backdrop))
+	s := newScan(r, o, startFeed(a), startFeed(b))
 	defer s.baseline.stop()
 	defer s.actual.stop()
 	if err := s.run(); err != nil {

@@ -1,75 +1,118 @@
 package diff
 
-const (
-	// band is how many rows a decoder hands over at a time.
-	band = 32
-	// A scan holds the band that it judges and the one on either side. The rest is the decoder's lead.
-	ringBands = 6
+import (
+	"bytes"
+	"sync"
 )
 
-// A feed decodes an image on a goroutine of its own, into a ring of a few bands.
+const (
+	// band is how many rows are read at a time.
+	band = 32
+	// A scan holds the band that it judges and the one on either side.
+	heldRows = 3 * band
+	// lead is how many bands a feed may inflate ahead of the scan.
+	lead = 4
+	// To wake a thread takes as long as to inflate a file whose lines come to this many bytes.
+	worthAThread = 1 << 19
+)
+
+// A feed holds the last few bands of an image's pixels. It inflates a large file on a goroutine of its own.
 type feed struct {
 	*input
-	ring []byte
-	// backdrop, if not nil, is given every row.
-	backdrop *backdrop
+	// rows may lie in space, in the image itself or in the other feed.
+	rows  [heldRows][]byte
+	space []byte
+	lines []byte // the band in hand, as it is stored
+	// memory holds space and all lines.
+	memory *[]byte
 
-	decoded  chan error // one for each band; closed when the goroutine ends
-	released chan struct{}
-	have     int // rows received
+	// These are nil without a goroutine. When it ends it sets err and closes full.
+	empty, full chan []byte
+	err         error
 }
 
-func startFeed(in *input, backdrop *backdrop) *feed {
-	f := &feed{input: in, backdrop: backdrop, decoded: make(chan error, ringBands), released: make(chan struct{}, ringBands)}
-	f.ring = make([]byte, 4*in.Size.X*min(in.Size.Y, ringBands*band))
-	go f.decode()
+// spareMemory passes a feed's memory to the next comparison, while it is still in the cache.
+var spareMemory sync.Pool
+
+func startFeed(in *input) *feed {
+	f := &feed{input: in}
+	bands, bandSize, spaceSize := 1, in.LineSize()*min(in.Size.Y, band), 0
+	if in.LineSize()*in.Size.Y > worthAThread {
+		bands = lead
+	}
+	if bandSize > 0 {
+		spaceSize = 4 * in.Size.X * min(in.Size.Y, heldRows)
+	}
+	if f.memory, _ = spareMemory.Get().(*[]byte); f.memory == nil || len(*f.memory) < spaceSize+bands*bandSize {
+		f.memory = new(make([]byte, spaceSize+bands*bandSize))
+	}
+	f.space, f.lines = (*f.memory)[:spaceSize], (*f.memory)[spaceSize:]
+	if bands > 1 {
+		f.empty, f.full = make(chan []byte, bands), make(chan []byte, bands)
+		for i := 1; i < bands; i++ {
+			f.empty <- f.lines[i*bandSize:]
+		}
+		go f.readAhead()
+	}
 	return f
 }
 
-func (f *feed) row(y int) []byte {
-	return f.ring[y%(ringBands*band)*4*f.Size.X:][:4*f.Size.X]
+func (f *feed) readBand(lines []byte, top int) error {
+	return f.named(f.ReadLines(lines[:min(band, f.Size.Y-top)*f.LineSize()]))
 }
 
-func (f *feed) decode() {
-	defer close(f.decoded)
-	var above []byte
+func (f *feed) readAhead() {
+	defer close(f.full)
 	for top := 0; top < f.Size.Y; top += band {
-		if top >= ringBands*band {
-			if _, open := <-f.released; !open {
-				return
-			}
+		lines, open := <-f.empty
+		if !open {
+			return
 		}
-		for y := top; y < min(top+band, f.Size.Y); y++ {
-			row := f.row(y)
-			if err := f.Next(row, above); err != nil {
-				f.decoded <- f.named(err)
-				return
-			}
-			if f.backdrop != nil {
-				f.backdrop.add(y, row)
-			}
-			above = row
+		if f.err = f.readBand(lines, top); f.err != nil {
+			return
 		}
-		f.decoded <- nil
+		f.full <- lines
 	}
 }
 
-// advance makes readable the band that starts at row top, and the one on either side.
-func (f *feed) advance(top int) error {
-	if top >= 2*band && top < f.Size.Y {
-		f.released <- struct{}{}
+// take gives up the lines in hand for those of the band at row top, if the image reaches that far.
+func (f *feed) take(top int) error {
+	switch {
+	case top >= f.Size.Y:
+		return nil
+	case f.full == nil:
+		return f.readBand(f.lines, top)
 	}
-	for ; f.have < min(top+2*band, f.Size.Y); f.have += band {
-		if err := <-f.decoded; err != nil {
-			return err
-		}
+	f.empty <- f.lines
+	if f.lines = <-f.full; f.lines == nil {
+		return f.err
 	}
 	return nil
 }
 
+func (f *feed) row(y int) []byte { return f.rows[y%heldRows] }
+
+func (f *feed) line(y int) []byte { return f.lines[y%band*f.LineSize():][:f.LineSize()] }
+
+// above is nil for the first row.
+func (f *feed) above(y int) []byte { return f.row(y + heldRows - 1) }
+
+// restore works out row y, or borrows it from twin, which may be nil. Two files from one
+// encoder store the same pixels in the same way, so most of their rows are worked out once.
+func (f *feed) restore(y int, twin *feed) {
+	if twin != nil && y < twin.Size.Y && bytes.Equal(f.line(y), twin.line(y)) && bytes.Equal(f.above(y), twin.above(y)) {
+		f.rows[y%heldRows] = twin.row(y)
+		return
+	}
+	f.rows[y%heldRows] = f.Row(y, f.line(y), f.above(y), f.space[min(y%heldRows*4*f.Size.X, len(f.space)):])
+}
+
 // stop ends the goroutine and waits for it.
 func (f *feed) stop() {
-	close(f.released)
-	for range f.decoded {
+	if f.full != nil {
+		close(f.empty)
+		for range f.full {
+		}
 	}
+	spareMemory.Put(f.memory)
 }

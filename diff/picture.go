@@ -96,6 +96,7 @@ func (r *Result) highlight(withBoxes bool) (pix.PNG, error) {
 		for _, m := range marks {
 			c.fill(m.area, m.index)
 		}
+		pix.FilterUp(lines, c.Stride)
 	}
 	return pix.PNG{Size: size, Channels: 1, Signed: true, Palette: highlightPalette(), Fill: fill}, nil
 }

@@ -13,6 +13,7 @@ type scan struct {
 	*Result
 	options          Options
 	baseline, actual *feed
+	twin             *feed           // actual, if it is stored as baseline is
 	shared           image.Rectangle // what both images have
 	kept             *tiles
 	patch            patch
@@ -25,6 +26,9 @@ type scan struct {
 func newScan(r *Result, o Options, baseline, actual *feed) *scan {
 	s := &scan{Result: r, options: o, baseline: baseline, actual: actual}
 	s.shared = image.Rectangle{Max: r.BaselineSize}.Intersect(image.Rectangle{Max: r.ActualSize})
+	if baseline.StoresLike(actual.Reader) {
+		s.twin = actual
+	}
 	s.kept = &tiles{bounds: s.shared}
 	for _, cells := range []*[]uint64{&s.differing, &s.counted, &s.ignored, &s.spare} {
 		*cells = make([]uint64, cellsAcross(r.bounds().Max.X))
@@ -34,8 +38,11 @@ func newScan(r *Result, o Options, baseline, actual *feed) *scan {
 
 func (s *scan) run() error {
 	height := s.bounds().Max.Y
+	if err := s.read(0); err != nil {
+		return err
+	}
 	for top := 0; top < height; top += band {
-		if err := cmp.Or(s.baseline.advance(top), s.actual.advance(top)); err != nil {
+		if err := s.read(top + band); err != nil {
 			return err
 		}
 		before := s.Changed
@@ -47,6 +54,22 @@ func (s *scan) run() error {
 		}
 	}
 	s.countLoneChange()
+	return nil
+}
+
+// read makes the band at row top readable in both images, in place of the oldest.
+func (s *scan) read(top int) error {
+	if err := cmp.Or(s.baseline.take(top), s.actual.take(top)); err != nil {
+		return err
+	}
+	for y := top; y < min(top+band, s.ActualSize.Y); y++ {
+		if s.actual.restore(y, nil); s.backdrop != nil {
+			s.backdrop.add(y, s.actual.row(y))
+		}
+	}
+	for y := top; y < min(top+band, s.BaselineSize.Y); y++ {
+		s.baseline.restore(y, s.twin)
+	}
 	return nil
 }
 

@@ -14,28 +14,8 @@ func unfilterPixels(filter byte, row, above []byte) {
 		active.average(row, above)
 	case filterPaeth:
 		upPortable(row[:4], above)
-		unfilterPaeth(row, above)
+		active.paeth(row, above)
 	}
-}
-
-// unfilterPaeth spares the slowest filter most of a drawn picture: once a pixel equals
-// the one above it, those after it do too for as long as nothing is added to them.
-func unfilterPaeth(row, above []byte) {
-	var nothing [128]byte
-	done := 0 // the last finished pixel starts here
-	for at := 4; at+len(nothing) <= len(row); at += len(nothing) {
-		if le.Uint64(row[at:]) != 0 || string(row[at:at+len(nothing)]) != string(nothing[:]) {
-			continue
-		}
-		if done < at-4 {
-			active.paeth(row[done:at], above[done:])
-			done = at - 4
-		}
-		if le.Uint32(row[done:]) == le.Uint32(above[done:]) {
-			done += copy(row[at:at+len(nothing)], above[at:])
-		}
-	}
-	active.paeth(row[done:], above[done:])
 }
 
 // unfilterBytes undoes a PNG filter on a row of at most one byte a pixel.
@@ -70,5 +50,13 @@ func unfilterBytes(filter byte, row, above []byte) {
 			row[i] += byte(left)
 			left, corner = int(row[i]), up
 		}
+	}
+}
+
+// FilterUp filters unfiltered lines, all but the first, which has none above it.
+func FilterUp(lines []byte, lineSize int) {
+	for at := len(lines) - lineSize; at > 0; at -= lineSize {
+		lines[at] = filterUp
+		active.lessAbove(lines[at+1:at+lineSize], lines[at+1-lineSize:at])
 	}
 }

@@ -14,6 +14,8 @@ type kernels struct {
 	sub     func(row []byte)
 	average func(row, above []byte)
 	paeth   func(row, above []byte)
+	// lessAbove is the filter that up undoes.
+	lessAbove func(row, above []byte)
 	// expand turns three bytes a pixel into four.
 	expand func(row, rgb []byte, alpha byte)
 	adler  func(sum uint32, data []byte) uint32

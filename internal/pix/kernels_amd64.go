@@ -19,13 +19,22 @@ var avx2 = kernels{
 		upAVX2(row[:n], above[:n])
 		upPortable(row[n:], above[n:])
 	},
+	lessAbove: func(row, above []byte) {
+		n := len(row) &^ 31
+		lessAboveAVX2(row[:n], above[:n])
+		lessAbovePortable(row[n:], above[n:])
+	},
 	sub: func(row []byte) {
 		n := (len(row) - 4) &^ 31
 		subAVX2(row[:4+n])
 		subPortable(row[n:])
 	},
 	average: func(row, above []byte) { averageAVX2(row, above[:len(row)]) },
-	paeth:   func(row, above []byte) { paethAVX2(row, above[:len(row)]) },
+	paeth: func(row, above []byte) {
+		n := (len(row) - 4) &^ 31
+		paethAVX2(row[:4+n], above[:4+n])
+		paethEachPixel(row[n:], above[n:])
+	},
 	expand: func(row, rgb []byte, alpha byte) {
 		pixels := max(len(row)/4-2, 0) &^ 7 // a block reads four bytes past its last pixel
 		expandAVX2(row[:4*pixels], rgb[:len(row)/4*3], uint32(alpha)<<24)

@@ -25,6 +25,27 @@ test:
 	VZEROUPPER
 	RET
 
+// func lessAboveAVX2(row []byte, above []byte)
+// Requires: AVX, AVX2
+TEXT ·lessAboveAVX2(SB), NOSPLIT, $0-48
+	MOVQ row_base+0(FP), AX
+	MOVQ above_base+24(FP), CX
+	MOVQ row_len+8(FP), BX
+	MOVQ $0x00000000, DX
+	JMP  test
+
+loop:
+	VMOVDQU (AX)(DX*1), Y0
+	VPSUBB  (CX)(DX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(DX*1)
+	ADDQ    $0x00000020, DX
+
+test:
+	CMPQ DX, BX
+	JLT  loop
+	VZEROUPPER
+	RET
+
 // func subAVX2(row []byte)
 // Requires: AVX, AVX2
 TEXT ·subAVX2(SB), NOSPLIT, $0-24
@@ -86,51 +107,257 @@ test:
 	RET
 
 // func paethAVX2(row []byte, above []byte)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·paethAVX2(SB), NOSPLIT, $0-48
-	MOVQ      row_base+0(FP), AX
-	MOVQ      above_base+24(FP), CX
-	VMOVD     (AX), X0
-	VPMOVZXBW X0, X0
-	VMOVD     (CX), X1
-	VPMOVZXBW X1, X1
-	MOVQ      row_len+8(FP), BX
-	MOVQ      $0x00000004, DX
-	JMP       test
+	MOVQ         row_base+0(FP), AX
+	MOVQ         above_base+24(FP), CX
+	VPXOR        Y0, Y0, Y0
+	VPBROADCASTD (AX), Y1
+	VPBROADCASTD (CX), Y2
+	VPSUBB       Y2, Y1, Y1
+	VPCMPEQB     Y0, Y1, Y2
+	MOVQ         row_len+8(FP), BX
+	MOVQ         $0x00000004, DX
+	JMP          test
 
 loop:
-	VMOVD     (CX)(DX*1), X2
-	VPMOVZXBW X2, X2
-	VMOVD     (AX)(DX*1), X3
-	VPMOVZXBW X3, X3
-	VPSUBW    X2, X1, X4
-	VPADDW    X1, X4, X4
-	VPADDW    X1, X4, X4
-	VPSUBW    X2, X4, X5
-	VPMINSW   X2, X5, X6
-	VPMAXSW   X2, X5, X5
-	VPCMPGTW  X1, X2, X7
-	VPADDW    X7, X4, X4
-	VPSRAW    $0x01, X4, X4
-	VPMINSW   X2, X1, X7
-	VPMAXSW   X2, X1, X8
-	VPADDB    X3, X7, X7
-	VPADDB    X3, X8, X8
-	VMOVDQA   X2, X1
-	VPCMPGTW  X6, X0, X2
-	VPCMPGTW  X0, X5, X5
-	VPCMPGTW  X4, X0, X4
-	VPADDB    X3, X0, X0
-	VPAND     X5, X2, X2
-	VPBLENDVB X4, X8, X7, X7
-	VPBLENDVB X2, X7, X0, X0
-	VPACKUSWB X0, X0, X3
-	VMOVD     X3, (AX)(DX*1)
-	ADDQ      $0x00000004, DX
+	VMOVDQU   (CX)(DX*1), Y3
+	VPCMPEQB  -4(CX)(DX*1), Y3, Y4
+	VPOR      Y2, Y4, Y4
+	VPCMPEQB  (AX)(DX*1), Y0, Y5
+	VPAND     Y5, Y4, Y4
+	VPMOVMSKB Y4, SI
+	INCL      SI
+	JNZ       each
+	VPADDB    Y1, Y3, Y3
+	VMOVDQU   Y3, (AX)(DX*1)
+	JMP       done
+
+each:
+	VMOVD        -4(AX)(DX*1), X1
+	VPMOVZXBW    X1, X1
+	VMOVD        -4(CX)(DX*1), X2
+	VPMOVZXBW    X2, X2
+	VMOVD        (CX)(DX*1), X3
+	VPMOVZXBW    X3, X3
+	VMOVD        (AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X3, X2, X5
+	VPADDW       X2, X5, X5
+	VPADDW       X2, X5, X5
+	VPSUBW       X3, X5, X6
+	VPMINSW      X3, X6, X7
+	VPMAXSW      X3, X6, X6
+	VPCMPGTW     X2, X3, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X3, X2, X8
+	VPMAXSW      X3, X2, X2
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X2, X2
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X2, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, (AX)(DX*1)
+	VMOVD        4(CX)(DX*1), X2
+	VPMOVZXBW    X2, X2
+	VMOVD        4(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X2, X3, X5
+	VPADDW       X3, X5, X5
+	VPADDW       X3, X5, X5
+	VPSUBW       X2, X5, X6
+	VPMINSW      X2, X6, X7
+	VPMAXSW      X2, X6, X6
+	VPCMPGTW     X3, X2, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X2, X3, X8
+	VPMAXSW      X2, X3, X3
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X3, X3
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X3, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 4(AX)(DX*1)
+	VMOVD        8(CX)(DX*1), X3
+	VPMOVZXBW    X3, X3
+	VMOVD        8(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X3, X2, X5
+	VPADDW       X2, X5, X5
+	VPADDW       X2, X5, X5
+	VPSUBW       X3, X5, X6
+	VPMINSW      X3, X6, X7
+	VPMAXSW      X3, X6, X6
+	VPCMPGTW     X2, X3, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X3, X2, X8
+	VPMAXSW      X3, X2, X2
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X2, X2
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X2, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 8(AX)(DX*1)
+	VMOVD        12(CX)(DX*1), X2
+	VPMOVZXBW    X2, X2
+	VMOVD        12(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X2, X3, X5
+	VPADDW       X3, X5, X5
+	VPADDW       X3, X5, X5
+	VPSUBW       X2, X5, X6
+	VPMINSW      X2, X6, X7
+	VPMAXSW      X2, X6, X6
+	VPCMPGTW     X3, X2, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X2, X3, X8
+	VPMAXSW      X2, X3, X3
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X3, X3
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X3, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 12(AX)(DX*1)
+	VMOVD        16(CX)(DX*1), X3
+	VPMOVZXBW    X3, X3
+	VMOVD        16(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X3, X2, X5
+	VPADDW       X2, X5, X5
+	VPADDW       X2, X5, X5
+	VPSUBW       X3, X5, X6
+	VPMINSW      X3, X6, X7
+	VPMAXSW      X3, X6, X6
+	VPCMPGTW     X2, X3, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X3, X2, X8
+	VPMAXSW      X3, X2, X2
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X2, X2
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X2, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 16(AX)(DX*1)
+	VMOVD        20(CX)(DX*1), X2
+	VPMOVZXBW    X2, X2
+	VMOVD        20(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X2, X3, X5
+	VPADDW       X3, X5, X5
+	VPADDW       X3, X5, X5
+	VPSUBW       X2, X5, X6
+	VPMINSW      X2, X6, X7
+	VPMAXSW      X2, X6, X6
+	VPCMPGTW     X3, X2, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X2, X3, X8
+	VPMAXSW      X2, X3, X3
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X3, X3
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X3, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 20(AX)(DX*1)
+	VMOVD        24(CX)(DX*1), X3
+	VPMOVZXBW    X3, X3
+	VMOVD        24(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X3, X2, X5
+	VPADDW       X2, X5, X5
+	VPADDW       X2, X5, X5
+	VPSUBW       X3, X5, X6
+	VPMINSW      X3, X6, X7
+	VPMAXSW      X3, X6, X6
+	VPCMPGTW     X2, X3, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X3, X2, X8
+	VPMAXSW      X3, X2, X2
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X2, X2
+	VPCMPGTW     X7, X1, X7
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X7, X7
+	VPBLENDVB    X5, X2, X8, X8
+	VPBLENDVB    X7, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 24(AX)(DX*1)
+	VMOVD        28(CX)(DX*1), X2
+	VPMOVZXBW    X2, X2
+	VMOVD        28(AX)(DX*1), X4
+	VPMOVZXBW    X4, X4
+	VPSUBW       X2, X3, X5
+	VPADDW       X3, X5, X5
+	VPADDW       X3, X5, X5
+	VPSUBW       X2, X5, X6
+	VPMINSW      X2, X6, X7
+	VPMAXSW      X2, X6, X6
+	VPCMPGTW     X3, X2, X8
+	VPADDW       X8, X5, X5
+	VPSRAW       $0x01, X5, X5
+	VPMINSW      X2, X3, X8
+	VPMAXSW      X2, X3, X2
+	VPADDB       X4, X8, X8
+	VPADDB       X4, X2, X2
+	VPCMPGTW     X7, X1, X3
+	VPCMPGTW     X1, X6, X6
+	VPCMPGTW     X5, X1, X5
+	VPADDB       X4, X1, X1
+	VPAND        X6, X3, X3
+	VPBLENDVB    X5, X2, X8, X8
+	VPBLENDVB    X3, X8, X1, X1
+	VPACKUSWB    X1, X1, X4
+	VMOVD        X4, 28(AX)(DX*1)
+	VPBROADCASTD 28(AX)(DX*1), Y1
+	VPBROADCASTD 28(CX)(DX*1), Y2
+	VPSUBB       Y2, Y1, Y1
+	VPCMPEQB     Y0, Y1, Y2
+
+done:
+	ADDQ $0x00000020, DX
 
 test:
 	CMPQ DX, BX
 	JLT  loop
+	VZEROUPPER
 	RET
 
 // func expandAVX2(row []byte, rgb []byte, alpha uint32)

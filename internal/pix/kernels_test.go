@@ -76,9 +76,45 @@ func TestFiltersFollowTheSpecification(t *testing.T) {
 	}))
 }
 
+func TestPaethWhereLittleIsAdded(t *testing.T) {
+	withEachKernel(t, rapid.MakeCheck(func(t *rapid.T) {
+		n := 4 * rapid.IntRange(1, 100).Draw(t, "pixels")
+		// Each channel of the row above is flat but for a few steps.
+		stored, above := make([]byte, n), make([]byte, n)
+		for _, row := range [][]byte{stored, above} {
+			for range rapid.IntRange(0, 6).Draw(t, "marks") {
+				row[rapid.IntRange(0, n-1).Draw(t, "at")] = rapid.Byte().Draw(t, "value")
+			}
+		}
+		above = unfilterSlowly(filterSub, above, above, 4)
+		row := slices.Clone(stored)
+		if unfilterPixels(filterPaeth, row, above); !bytes.Equal(row, unfilterSlowly(filterPaeth, stored, above, 4)) {
+			t.Fatal("the row is wrong")
+		}
+	}))
+}
+
+func TestFilterUp(t *testing.T) {
+	withEachKernel(t, rapid.MakeCheck(func(t *rapid.T) {
+		size := rapid.IntRange(2, 100).Draw(t, "line size")
+		plain := drawBytes(t, 3*size)
+		lines := slices.Clone(plain)
+		FilterUp(lines, size)
+		want := slices.Clone(plain)
+		for i := size; i < len(want); i++ {
+			if want[i] -= plain[i-size]; i%size == 0 {
+				want[i] = filterUp
+			}
+		}
+		if !bytes.Equal(lines, want) {
+			t.Fatalf("got %v, want %v", lines, want)
+		}
+	}))
+}
+
 func TestPaethOnEveryTriple(t *testing.T) {
 	withEachKernel(t, func(t *testing.T) {
-		row, above := make([]byte, 8), make([]byte, 8)
+		row, above := make([]byte, 4+32), make([]byte, 4+32) // the kernels' block
 		for i := range uint32(1 << 22) {
 			a, b, c := byte(i<<2), byte(i>>6), byte(i>>14)
 			le.PutUint64(row, uint64(a)*0x01010101+0x03020100)

@@ -6,7 +6,7 @@ import "encoding/binary"
 var portable = kernels{
 	name: "portable",
 	up:   upPortable, sub: subPortable, average: averagePortable, paeth: paethPortable,
-	expand: expandPortable, adler: adlerPortable, differ: differPortable, shade: shadePortable,
+	lessAbove: lessAbovePortable, expand: expandPortable, adler: adlerPortable, differ: differPortable, shade: shadePortable,
 }
 
 var le = binary.LittleEndian
@@ -28,6 +28,15 @@ func upPortable(row, above []byte) {
 	}
 	for i := range row {
 		row[i] += above[i]
+	}
+}
+
+func lessAbovePortable(row, above []byte) {
+	for ; len(row) >= 8 && len(above) >= 8; row, above = row[8:], above[8:] {
+		le.PutUint64(row, ^addBytes(^le.Uint64(row), le.Uint64(above)))
+	}
+	for i := range row {
+		row[i] -= above[i]
 	}
 }
 
@@ -61,7 +70,28 @@ func atLeast(a, b uint64) uint64 {
 
 func choose(mask, yes, no uint64) uint64 { return no ^ (yes^no)&mask }
 
+// paethPortable spares the slowest filter most of a drawn picture. Where nothing is added to a block,
+// it is a copy of the one above if its left neighbour is too, and of that neighbour if the one above is flat.
 func paethPortable(row, above []byte) {
+	var nothing [32]byte
+	at := 4
+	for ; at+len(nothing) <= len(row); at += len(nothing) {
+		block, up, left := row[at:at+len(nothing)], above[at-4:at+len(nothing)], le.Uint32(row[at-4:])
+		switch blank := [32]byte(block) == nothing; {
+		case blank && left == le.Uint32(up):
+			copy(block, up[4:])
+		case blank && [32]byte(up) == [32]byte(up[4:]):
+			for i := 0; i < len(nothing); i += 8 {
+				le.PutUint64(block[i:], uint64(left)<<32|uint64(left))
+			}
+		default:
+			paethEachPixel(row[at-4:at+len(nothing)], up)
+		}
+	}
+	paethEachPixel(row[at-4:], above[at-4:])
+}
+
+func paethEachPixel(row, above []byte) {
 	a, c := spread(le.Uint32(row)), spread(le.Uint32(above))
 	for i := 4; i+4 <= len(row); i += 4 {
 		b := spread(le.Uint32(above[i : i+4]))

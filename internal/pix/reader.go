@@ -47,7 +47,6 @@ type Reader struct {
 
 	stream *pngStream   // set on the fast path
 	whole  *image.NRGBA // set otherwise
-	y      int
 }
 
 // Open reads a PNG, JPEG or WebP image, whichever the content is.
@@ -81,6 +80,9 @@ func Open(file io.ReadSeeker) (*Reader, error) {
 }
 
 func corrupt(format string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("cut or corrupt %s: it ends too soon", format)
 	}
@@ -159,37 +161,58 @@ func FromImage(img image.Image) (*Reader, error) {
 	return r, nil
 }
 
-// Next fills row. For all but the first, above must hold the row before, unchanged.
-// Reading the last row also checks the rest of the file.
-func (r *Reader) Next(row, above []byte) error {
-	row = row[:4*r.Size.X]
-	r.y++
+// LineSize is the length of a row as the file stores it, or 0 if the image is in memory.
+func (r *Reader) LineSize() int {
 	if r.stream == nil {
-		copy(row, r.whole.Pix[(r.y-1)*r.whole.Stride:])
-		return nil
+		return 0
 	}
-	if err := r.stream.next(row, above); err != nil {
-		return corrupt("PNG", err)
-	}
-	return nil
+	return r.stream.lineSize
 }
 
-// Each calls use with each row in turn, until it returns false.
+// ReadLines fills lines with the next rows as they are stored. Reading the last also checks
+// the rest of the file. It may run ahead of [Reader.Row], on another goroutine.
+func (r *Reader) ReadLines(lines []byte) error {
+	if r.stream == nil {
+		return nil
+	}
+	return corrupt("PNG", r.stream.readLines(lines))
+}
+
+// Row returns the pixels of row y, given its line and the row above, which is nil for the first.
+// They are written to space, unless the image is in memory.
+func (r *Reader) Row(y int, line, above, space []byte) []byte {
+	if r.stream == nil {
+		return r.whole.Pix[y*r.whole.Stride:][:4*r.Size.X]
+	}
+	r.stream.restore(space[:4*r.Size.X], above, line)
+	return space[:4*r.Size.X]
+}
+
+// StoresLike reports whether equal lines below equal rows are equal rows in both images.
+func (r *Reader) StoresLike(other *Reader) bool {
+	return r.stream != nil && other.stream != nil && r.Size.X == other.Size.X && r.stream.coding == other.stream.coding
+}
+
+// Each calls use with each row in turn, until it returns false. It must not change them.
 func (r *Reader) Each(use func(y int, row []byte) bool) error {
-	row, above := make([]byte, 4*r.Size.X), make([]byte, 4*r.Size.X)
+	line, spaces := make([]byte, r.LineSize()), make([]byte, 2*4*r.Size.X)
+	var row []byte
 	for y := range r.Size.Y {
-		if err := r.Next(row, above); err != nil || !use(y, row) {
+		if err := r.ReadLines(line); err != nil {
 			return err
 		}
-		row, above = above, row
+		if row = r.Row(y, line, row, spaces[y%2*4*r.Size.X:]); !use(y, row) {
+			break
+		}
 	}
 	return nil
 }
 
 // Verify checks the whole file in place of reading its rows, and is quicker.
 func (r *Reader) Verify() error {
+	line := make([]byte, r.LineSize())
 	for r.stream != nil && r.stream.y < r.Size.Y {
-		if err := r.stream.inflateRow(); err != nil {
+		if err := r.stream.inflate(line); err != nil {
 			return corrupt("PNG", err)
 		}
 	}

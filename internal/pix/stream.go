@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -26,19 +27,17 @@ const (
 	filterPaeth
 )
 
-// A pngStream decodes a PNG file without ever holding more than two rows of it.
+// A pngStream inflates a PNG file a few lines at a time.
 type pngStream struct {
-	size        image.Point
-	depth, kind byte
-	opaque      bool
-	palette     [256]uint32
+	coding
+	size   image.Point
+	opaque bool
 
 	data     pixelData
 	deflated *bufio.Reader
 	inflated io.Reader
 	adler    uint32
-	line     []byte // a filter type and a row as it is stored
-	before   []byte // the line before, for kinds that go through the palette
+	before   []byte // the last row read, for kinds that go through the palette
 	y        int
 }
 
@@ -68,9 +67,9 @@ func openPNG(in *bufio.Reader) *pngStream {
 	}
 	_, _ = s.deflated.Discard(2) // they were just seen
 	s.inflated = flate.NewReader(s.deflated)
-	s.line = make([]byte, 1+(s.size.X*bits+7)/8)
+	s.lineSize = 1 + (s.size.X*bits+7)/8
 	if bits <= 8 {
-		s.before = make([]byte, len(s.line))
+		s.before = make([]byte, s.lineSize-1)
 	}
 	return s
 }
@@ -127,17 +126,35 @@ func (s *pngStream) readPalette(c *chunks) bool {
 	return false
 }
 
-func (s *pngStream) inflateRow() error {
-	if _, err := io.ReadFull(s.inflated, s.line); err != nil {
+// inflate fills lines with as many as it holds.
+func (s *pngStream) inflate(lines []byte) error {
+	if _, err := io.ReadFull(s.inflated, lines); err != nil {
 		return err
 	}
-	if s.line[0] > filterPaeth {
-		return errors.New("a row has an unknown filter")
+	for at := 0; at < len(lines); at, s.y = at+s.lineSize, s.y+1 {
+		if lines[at] > filterPaeth {
+			return errors.New("a row has an unknown filter")
+		}
 	}
-	s.adler = active.adler(s.adler, s.line)
-	if s.y++; s.y == s.size.Y {
+	s.adler = active.adler(s.adler, lines)
+	if s.y == s.size.Y {
 		return s.readTrailer()
 	}
+	return nil
+}
+
+// readLines is inflate, and also unfilters the kinds that go through the palette:
+// their filters work on indices, which the pixels above would not give back.
+func (s *pngStream) readLines(lines []byte) error {
+	if err := s.inflate(lines); err != nil || s.before == nil {
+		return err
+	}
+	above := s.before
+	for line := range slices.Chunk(lines, s.lineSize) {
+		unfilterBytes(line[0], line[1:], above)
+		line[0], above = filterNone, line[1:]
+	}
+	copy(s.before, above)
 	return nil
 }
 
@@ -161,49 +178,4 @@ func (s *pngStream) readTrailer() error {
 		return s.data.err
 	}
 	return s.data.finish()
-}
-
-func (s *pngStream) next(row, above []byte) error {
-	if err := s.inflateRow(); err != nil {
-		return err
-	}
-	filter, stored := s.line[0], s.line[1:]
-	if s.before != nil {
-		unfilterBytes(filter, stored, s.before[1:])
-		s.lookUp(row, stored)
-		s.line, s.before = s.before, s.line
-		return nil
-	}
-	if s.y == 1 {
-		above = make([]byte, len(row))
-		for i := 3; s.kind == trueColour && i < len(above); i += 4 {
-			above[i] = 0xff
-		}
-	}
-	if s.kind == withAlpha {
-		copy(row, stored)
-	} else {
-		// Widen first, with the alpha that the filter turns into 255, so one set of kernels serves both kinds.
-		alpha := [...]byte{filterNone: 0xff, filterPaeth: 0}[filter]
-		active.expand(row, stored, alpha)
-		row[3] = [...]byte{filterNone: 0xff, filterSub: 0xff, filterAverage: 0x80, filterPaeth: 0}[filter]
-	}
-	unfilterPixels(filter, row, above[:len(row)])
-	return nil
-}
-
-func (s *pngStream) lookUp(row, stored []byte) {
-	palette := &s.palette
-	if s.depth == 8 {
-		for ; len(stored) >= 4 && len(row) >= 16; stored, row = stored[4:], row[16:] {
-			le.PutUint64(row, uint64(palette[stored[0]])|uint64(palette[stored[1]])<<32)
-			le.PutUint64(row[8:], uint64(palette[stored[2]])|uint64(palette[stored[3]])<<32)
-		}
-	}
-	depth := s.depth
-	for _, packed := range stored {
-		for bit := byte(0); bit < 8 && len(row) >= 4; bit, row = bit+depth, row[4:] {
-			le.PutUint32(row, palette[packed<<(bit&7)>>((8-depth)&7)])
-		}
-	}
 }

@@ -8,6 +8,9 @@ package pix
 func upAVX2(row []byte, above []byte)
 
 //go:noescape
+func lessAboveAVX2(row []byte, above []byte)
+
+//go:noescape
 func subAVX2(row []byte)
 
 //go:noescape

@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // A PNG is a file to write. Its rows are made and compressed in pieces, on all cores.
@@ -39,9 +37,12 @@ func IsSigned(file io.Reader) bool {
 
 const pieceRows = 4 * CellSize
 
+// bytesPerThread of lines are worth waking a thread for.
+const bytesPerThread = 1 << 18
+
 // A piece is a multiple of pieceRows rows, deflated so that pieces can be joined.
 type piece struct {
-	deflated bytes.Buffer
+	deflated []byte
 	adler    uint32
 	length   int
 }
@@ -52,7 +53,7 @@ func (p PNG) Write(w io.Writer) error {
 	s1, s2 := uint64(1), uint64(0)
 	data := []byte{0x78, 0x01}
 	for _, piece := range p.compress() {
-		data = append(data, piece.deflated.Bytes()...)
+		data = append(data, piece.deflated...)
 		file, data = appendChunk(file, "IDAT", data), data[:0]
 		s2 = (s2 + uint64(piece.length)*s1 + uint64(piece.adler>>16)) % adlerModulus
 		s1 = (s1 + uint64(piece.adler&0xffff)) % adlerModulus
@@ -90,7 +91,7 @@ func (p PNG) header() []byte {
 }
 
 func (p PNG) compress() []piece {
-	pieceSize := 1 << 15
+	pieceSize := 1 << 16
 	if p.Small {
 		pieceSize = 1 << 21
 	}
@@ -100,29 +101,26 @@ func (p PNG) compress() []piece {
 	var taken atomic.Int64
 	work := func() {
 		buffer := make([]byte, rows*stride)
+		var space []byte
+		if !p.Small {
+			space = make([]byte, spaceForRuns(len(buffer)))
+		}
 		for i := int(taken.Add(1)) - 1; i < len(pieces); i = int(taken.Add(1)) - 1 {
 			lines := buffer[:min(rows, p.Size.Y-i*rows)*stride]
 			p.Fill(lines, i*rows)
 			pieces[i].adler, pieces[i].length = active.adler(0, lines), len(lines)
-			p.deflate(&pieces[i].deflated, lines)
+			if p.Small {
+				pieces[i].deflated = deflateSmall(lines)
+			} else {
+				pieces[i].deflated = deflateQuickly(space, lines)
+			}
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(pieces)) - 1 {
+	for range min(runtime.GOMAXPROCS(0), len(pieces), 1+stride*p.Size.Y/bytesPerThread) - 1 {
 		workers.Go(work)
 	}
 	work()
 	workers.Wait()
 	return pieces
-}
-
-// deflate cannot fail: the level is a known one, and a bytes.Buffer takes every write.
-func (p PNG) deflate(out *bytes.Buffer, lines []byte) {
-	if !p.Small {
-		_ = flate.StatelessDeflate(out, lines, false, nil) // it has no large tables to set up
-		return
-	}
-	deflater, _ := flate.NewWriter(out, 7)
-	_, _ = deflater.Write(lines)
-	_ = deflater.Flush()
 }

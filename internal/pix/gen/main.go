@@ -9,7 +9,8 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	up()
+	withAbove("up", VPADDB)
+	withAbove("lessAbove", VPSUBB)
 	sub()
 	average()
 	paeth()
@@ -79,13 +80,13 @@ func table(name string, byteAt func(i int) byte) VecVirtual {
 	return v
 }
 
-func up() {
-	function("up", "func(row, above []byte)")
+func withAbove(name string, combine func(...Op)) {
+	function(name, "func(row, above []byte)")
 	row, above := base("row"), base("above")
 	loop("row", 0, 32, func(i Register) {
 		v := YMM()
 		VMOVDQU(row.Idx(i, 1), v)
-		VPADDB(above.Idx(i, 1), v, v)
+		combine(above.Idx(i, 1), v, v)
 		VMOVDQU(v, row.Idx(i, 1))
 	})
 	finish()
@@ -134,51 +135,87 @@ func average() {
 	RET()
 }
 
-// paeth keeps the chain from one pixel to the next short. With a to the left, b above and c
-// between them, the predictor is a unless a lies strictly between b and 3c-2b; then it is
-// c if a is also beyond (3c-b)/2, and otherwise b. All those bounds come from the row above.
+// paeth takes eight pixels at once if nothing is added to them and, in each channel, either the row
+// above is flat or the pixel to their left equals the one above it. They then keep that pixel's lead.
 func paeth() {
 	function("paeth", "func(row, above []byte)")
-	row, above := base("row"), base("above")
-	load := func(from Mem) VecVirtual {
-		v := XMM()
-		VMOVD(from, v)
-		VPMOVZXBW(v, v)
-		return v
+	row, above, none := base("row"), base("above"), zero()
+	lead, level := YMM(), YMM()
+	measureLead := func(pixel, up Mem) {
+		VPBROADCASTD(pixel, lead)
+		VPBROADCASTD(up, level)
+		VPSUBB(level, lead, lead)
+		VPCMPEQB(none, lead, level)
 	}
-	a, c := load(row), load(above)
-	loop("row", 4, 4, func(i Register) {
-		b, x := load(above.Idx(i, 1)), load(row.Idx(i, 1))
-		middle, far, lo, hi, falling := XMM(), XMM(), XMM(), XMM(), XMM()
-		VPSUBW(b, c, middle)
-		VPADDW(c, middle, middle)
-		VPADDW(c, middle, middle) // 3c-b
-		VPSUBW(b, middle, far)    // 3c-2b
-		VPMINSW(b, far, lo)
-		VPMAXSW(b, far, hi)
-		VPCMPGTW(c, b, falling)
-		VPADDW(falling, middle, middle)
-		VPSRAW(U8(1), middle, middle)
-		// Of b and c with the residual added, one holds up to middle and the other above it.
-		lesser, greater := XMM(), XMM()
-		VPMINSW(b, c, lesser)
-		VPMAXSW(b, c, greater)
-		VPADDB(x, lesser, lesser)
-		VPADDB(x, greater, greater)
-		VMOVDQA(b, c)
+	measureLead(row, above)
+	loop("row", 4, 32, func(i Register) {
+		row, above := row.Idx(i, 1), above.Idx(i, 1)
+		b, easy, blank, lanes := YMM(), YMM(), YMM(), GP32()
+		VMOVDQU(above, b)
+		VPCMPEQB(above.Offset(-4), b, easy)
+		VPOR(level, easy, easy)
+		VPCMPEQB(row, none, blank)
+		VPAND(blank, easy, easy)
+		VPMOVMSKB(easy, lanes)
+		INCL(lanes)
+		JNZ(LabelRef("each"))
+		VPADDB(lead, b, b)
+		VMOVDQU(b, row)
+		JMP(LabelRef("done"))
 
-		inside, below, beyond := XMM(), XMM(), XMM()
-		VPCMPGTW(lo, a, inside)
-		VPCMPGTW(a, hi, below)
-		VPCMPGTW(middle, a, beyond)
-		VPADDB(x, a, a)
-		VPAND(below, inside, inside)
-		VPBLENDVB(beyond, greater, lesser, lesser)
-		VPBLENDVB(inside, lesser, a, a)
-		VPACKUSWB(a, a, x)
-		VMOVD(x, row.Idx(i, 1))
+		Label("each")
+		a, c := loadPixel(row.Offset(-4)), loadPixel(above.Offset(-4))
+		for offset := 0; offset < 32; offset += 4 {
+			b := loadPixel(above.Offset(offset))
+			paethPixel(row.Offset(offset), a, b, c)
+			c = b
+		}
+		measureLead(row.Offset(28), above.Offset(28))
+		Label("done")
 	})
-	RET()
+	finish()
+}
+
+// loadPixel puts the channels of a pixel in 16-bit lanes.
+func loadPixel(from Mem) VecVirtual {
+	v := XMM()
+	VMOVD(from, v)
+	VPMOVZXBW(v, v)
+	return v
+}
+
+// paethPixel leaves its result in a too, and keeps the chain from one pixel to the next short.
+// With a to the left, b above and c between them, the predictor is a unless a lies strictly between
+// b and 3c-2b; then it is c if a is also beyond (3c-b)/2, and otherwise b.
+func paethPixel(row Mem, a, b, c VecVirtual) {
+	x := loadPixel(row)
+	middle, far, lo, hi, falling := XMM(), XMM(), XMM(), XMM(), XMM()
+	VPSUBW(b, c, middle)
+	VPADDW(c, middle, middle)
+	VPADDW(c, middle, middle) // 3c-b
+	VPSUBW(b, middle, far)    // 3c-2b
+	VPMINSW(b, far, lo)
+	VPMAXSW(b, far, hi)
+	VPCMPGTW(c, b, falling)
+	VPADDW(falling, middle, middle)
+	VPSRAW(U8(1), middle, middle)
+	// Of b and c with the residual added, one holds up to middle and the other above it.
+	lesser, greater := XMM(), XMM()
+	VPMINSW(b, c, lesser)
+	VPMAXSW(b, c, greater)
+	VPADDB(x, lesser, lesser)
+	VPADDB(x, greater, greater)
+
+	inside, below, beyond := XMM(), XMM(), XMM()
+	VPCMPGTW(lo, a, inside)
+	VPCMPGTW(a, hi, below)
+	VPCMPGTW(middle, a, beyond)
+	VPADDB(x, a, a)
+	VPAND(below, inside, inside)
+	VPBLENDVB(beyond, greater, lesser, lesser)
+	VPBLENDVB(inside, lesser, a, a)
+	VPACKUSWB(a, a, x)
+	VMOVD(x, row)
 }
 
 func expand() {
