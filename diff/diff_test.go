@@ -136,6 +136,31 @@ func TestPixelmatchAgreesWithTheLibraryOnWholeImages(t *testing.T) {
 	})
 }
 
+func TestPixelmatchMissesNoChangeJustPastItsTolerance(t *testing.T) {
+	// Each column changes by one level more, in the direction that the library minds most.
+	opaque := [2]*image.RGBA{image.NewRGBA(image.Rect(0, 0, 256, 1)), image.NewRGBA(image.Rect(0, 0, 256, 1))}
+	sheer := [2]*image.NRGBA{image.NewNRGBA(opaque[0].Rect), image.NewNRGBA(opaque[0].Rect)}
+	onWhite := [2]*image.NRGBA{imaging.New(256, 1, color.White), imaging.New(256, 1, color.White)}
+	for x := range 256 {
+		d := byte(x)
+		opaque[0].Set(x, 0, color.RGBA{0, 255, 255, 255})
+		opaque[1].Set(x, 0, color.RGBA{d, 255 - d, 255 - d, 255})
+		sheer[0].Set(x, 0, color.NRGBA{A: 255})
+		sheer[1].Set(x, 0, color.NRGBA{d, d, d, 255 - d})
+		onWhite[0].Set(x, 0, color.Black)
+		onWhite[1].Set(x, 0, grey(255-byte(((255-x)*(255-x)+127)/255)))
+	}
+	for percent := range 95 { // beyond that, alpha counts by itself
+		o := Options{Match: Pixelmatch, Tolerance: float64(percent) / 100, CountAntialiasing: true}
+		for _, c := range [][4]image.Image{{opaque[0], opaque[1], opaque[0], opaque[1]}, {sheer[0], sheer[1], onWhite[0], onWhite[1]}} {
+			want, _ := pixelmatch.MatchPixel(c[2], c[3], pixelmatch.Threshold(o.Tolerance), pixelmatch.IncludeAntiAlias)
+			if got := compare(t, c[0], c[1], o).Changed; got != want {
+				t.Errorf("%T at tolerance %v: got %d, want %d", c[0], o.Tolerance, got, want)
+			}
+		}
+	}
+}
+
 func TestVisibleIsSymmetricAndBlindToWhatIsIgnored(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := drawPair(t, 0, 40, 255)

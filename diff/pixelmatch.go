@@ -4,23 +4,41 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"sync"
 
 	"github.com/orisano/pixelmatch"
 )
 
+// longestRun is the most cells that the library is handed at once, so that a wide change uses every core.
+const longestRun = 24
+
 // keepPixelmatch leaves in s.counted the pixels of the strip at row top that pixelmatch counts.
-// The library sees only the runs of cells that differ.
+// The library sees only the runs of cells that may be past its tolerance.
 func (s *scan) keepPixelmatch(top int) {
-	for from := 0; from < len(s.counted); from++ {
-		to := from
-		for to < len(s.counted) && s.counted[to] != 0 {
+	// It takes a tolerance of 1 for a change of 255 in the worst direction, give or take its rounding.
+	floor := int(s.options.Tolerance * 253)
+	if !s.baseline.Opaque || !s.actual.Opaque {
+		floor = max(floor/2-1, 0) // on white, the changes of a colour and of its alpha add up
+	}
+	s.mark(s.counted, top, byte(floor))
+	remove(s.counted, s.ignored)
+
+	var runs sync.WaitGroup
+	for to := 0; to < len(s.counted); {
+		from := to
+		for to < min(len(s.counted), from+longestRun) && s.counted[to] != 0 {
 			to++
 		}
-		if to > from {
-			s.pixelmatchRun(from, to, top)
+		switch end := to; end - from {
+		case 0:
+			to++
+		case longestRun:
+			runs.Go(func() { s.pixelmatchRun(from, end, top) })
+		default:
+			s.pixelmatchRun(from, end, top)
 		}
-		from = to
 	}
+	runs.Wait()
 }
 
 func (s *scan) pixelmatchRun(from, to, top int) {
