@@ -56,6 +56,7 @@ func TestClock(t *testing.T) {
 			new Date(5).getTime(), new Date() instanceof Date, new (class extends Date {})().getSeconds(),
 			performance.mark('m').startTime, performance.measure('d').duration, performance.getEntriesByType('navigation')[0].responseEnd))`),
 			60, "Wed Jan 01 2025 12:00:01 12:00:01 1735732800000 5 true 1 1000 1000 0"},
+		{"the window", script(`log.push(outerWidth, outerHeight, screenX, screenY, screenLeft, screenTop)`), 0, "300 200 0 0 0 0"},
 		{"the world outside", script(`log.push(document.lastModified);
 			navigator.getBattery().then(({level}) => say(level)); navigator.geolocation.getCurrentPosition(() => {}, ({code}) => say('denied ' + code));
 			navigator.serviceWorker.register('none.js').then(() => navigator.serviceWorker.ready).then(() => say('ready'))`), 0, "1/1/2025 12:00:00 ready@0 1@0 denied 1@0"},

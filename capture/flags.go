@@ -18,6 +18,10 @@ func browserFlags(siteAddress string) []chromedp.ExecAllocatorOption {
 		"disable-default-apps", "disable-breakpad", "disable-crash-reporter", "metrics-recording-only", "no-pings",
 		"disable-component-extensions-with-background-pages", "disable-field-trial-config", "disable-back-forward-cache",
 
+		// Shots do not come from the window, so all that it shows is waste. It has to reach past the
+		// corner that avoidPointer moves the page to, or the browser waits for ever to show a shot.
+		"window-size=200,200",
+
 		// Every tab runs as the one in front would.
 		"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
 		"disable-hang-monitor", "disable-ipc-flooding-protection", "autoplay-policy=no-user-gesture-required",

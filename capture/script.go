@@ -14,7 +14,7 @@ var scripts embed.FS
 
 // The files of js/ share one scope, in this order.
 const (
-	commonFiles = "world tasks errors clock timers random work promises events messages children frame " +
+	commonFiles = "world tasks errors clock machine timers random work promises events messages children frame " +
 		"taint canvas overdraw webgl-state webgl-repaint webgl webgl-waits "
 	workerFiles   = commonFiles + "worker"
 	documentFiles = commonFiles + "document/markup document/observers document/animations document/audio " +

@@ -96,12 +96,3 @@ if (inDocument) {
     })),
   });
 }
-
-// Games pick their quality by the machine.
-const navigatorPrototype = Object.getPrototypeOf(navigator);
-patchProperty(navigatorPrototype, 'hardwareConcurrency', { get: () => 4 });
-patchProperty(navigatorPrototype, 'onLine', { get: () => true });
-patchProperty(navigatorPrototype, 'deviceMemory', { get: () => 8 });
-for (const [name, value] of Object.entries({ effectiveType: '4g', rtt: 50, downlink: 10 })) {
-  patchProperty(scope.NetworkInformation?.prototype, name, { get: () => value });
-}
