@@ -34,6 +34,8 @@ func TestFaults(t *testing.T) {
 		{"a rejection that is handled late", script(`const p = Promise.reject(1); atFrame(3, () => p.catch(() => {}))`), nil, "; 1 shots"},
 		{"one that the page's handler cancels", script(`onerror = () => true; atFrame(2, () => { throw new Error('hushed'); })`), nil, "exception@2 Error: hushed; 1 shots"},
 		{"a rejection that it cancels", script(`onunhandledrejection = (e) => e.preventDefault(); Promise.reject('hushed')`), nil, "exception@0 hushed; 1 shots"},
+		{"one after the document is written anew", script(`atFrame(1, () => { document.write('.'); document.close(); atFrame(3, () => { throw new Error('anew'); }); })`),
+			nil, "exception@3 Error: anew; 1 shots"},
 		{"a program that does not link", script(canvas + `const gl = canvas.getContext('webgl'); gl.useProgram(gl.createProgram())`), nil,
 			"graphics@0 the game uses a shader program that did not link: it has no log; 1 shots"},
 		{"a function is called", script(``), capture.Expect("() => false"), "expectation@5 expect () => false does not hold; 1 shots"},
@@ -90,6 +92,8 @@ func TestStuckPagesCostOnePlay(t *testing.T) {
 			"hang@2 not finished after 4s: a script does not return in frame 2, as in an endless loop; 0 shots"},
 		"an endless chain of promises": {scenario(script(`atFrame(3, async () => { for (;;) await 0; })`), capture.Frames(9)),
 			"hang@3 not finished after 4s: a script does not return in frame 3, as in an endless loop; 0 shots"},
+		"a worker's endless loop": {scenario(script(`new Worker('w.js')`).with("w.js", `setTimeout(() => { for (;;); }, 40)`), capture.Frames(9)),
+			"hang@3 not finished after 4s: frame 3 is waiting for worker or frame 1; 0 shots"},
 		"a server that never answers": {scenario(files{"index.html": `<script src="game.js?delay=1h"></script>`}),
 			"hang@0 not finished after 4s: the server has not answered the request for /game.js; 0 shots"},
 		"no server": {capture.Scenario{URL: closed.URL}, "load@0 cannot load " + closed.URL + ": net::ERR_CONNECTION_REFUSED; 0 shots"},
@@ -98,6 +102,13 @@ func TestStuckPagesCostOnePlay(t *testing.T) {
 			c.scenario.Timeout = 4 * time.Second
 			wantText(t, faultsOf(record(t, c.scenario, desktop)), c.want)
 		})
+	}
+	slow := scenario(script(`requestAnimationFrame(function loop() {
+		const request = new XMLHttpRequest(); request.open('GET', 'index.html?delay=200ms', false); request.send(); requestAnimationFrame(loop);
+	})`), capture.Frames(600))
+	slow.Timeout = 4 * time.Second
+	if got := faultsOf(record(t, slow, desktop)); !strings.Contains(got, "still playing") {
+		t.Errorf("a slow page: %s", got)
 	}
 	hungry := script(`atFrame(2, () => { for (const all = [];;) all.push(new Array(1e7).fill(0.5)); })`)
 	wantText(t, faultsOf(record(t, scenario(hungry, capture.Frames(2)), desktop)), "crash@2 the page crashed; it may have run out of memory; 0 shots")

@@ -26,7 +26,8 @@ const (
 // playLog collects a Recording from the goroutines that hear the browser.
 type playLog struct {
 	allowed []*regexp.Regexp
-	careful bool
+	// plan is that of this play.
+	plan plan
 
 	mu        sync.Mutex
 	recording Recording
@@ -36,8 +37,8 @@ type playLog struct {
 	rejections map[int64]string
 }
 
-func newPlayLog(allowed []*regexp.Regexp, careful bool) *playLog {
-	return &playLog{allowed: allowed, careful: careful, rejections: map[int64]string{}}
+func newPlayLog(allowed []*regexp.Regexp, current plan) *playLog {
+	return &playLog{allowed: allowed, plan: current, rejections: map[int64]string{}}
 }
 
 func (l *playLog) currentFrame() int {
@@ -104,12 +105,20 @@ func (l *playLog) lacksAnything() bool {
 	return !l.lacked.empty()
 }
 
-// lackCare asks for a careful play, and reports false if this is one already.
-func (l *playLog) lackCare() bool {
+// lackCare asks for a careful play, or if the need is in doubt for one that settles it.
+// It reports false if this play is careful already.
+func (l *playLog) lackCare(inDoubt bool) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.lacked.Careful = !l.careful
-	return l.lacked.Careful
+	switch {
+	case l.plan.Careful:
+		return false
+	case inDoubt && !l.plan.Announced:
+		l.lacked.Announced = true
+	default:
+		l.lacked.Careful = true
+	}
+	return true
 }
 
 func (l *playLog) hearReport(news report) {

@@ -7,7 +7,7 @@ import (
 )
 
 func TestALateHandlerAnswersOnlyItsOwnRejection(t *testing.T) {
-	log := newPlayLog(nil, false)
+	log := newPlayLog(nil, plan{})
 	const rejections = 2
 	for id := range int64(rejections) {
 		log.hear(&runtime.EventExceptionThrown{ExceptionDetails: &runtime.ExceptionDetails{ExceptionID: id, Text: "no level"}})

@@ -19,10 +19,12 @@ import (
 // reportBinding is the function through which the page sends a report.
 const reportBinding = "__vdiffReport"
 
-// report is news from the page. Each sets Frame, and up to two of the other fields.
+// report is news from the page. Each sets Frame and Began, and up to two of the other fields.
 type report struct {
 	// Frame is being played. Not every frame is told of: see js/document/announce.js.
-	Frame         int
+	Frame int
+	// Began is when that frame did, in real milliseconds since 1970.
+	Began         float64
 	AwaitsNetwork bool
 	// Needs holds frames that were skipped and should not have been.
 	Needs        *[2]int64
@@ -65,14 +67,14 @@ func (t *tab) hear(event any) {
 }
 
 func (t *tab) hearReport(news report, from runtime.ExecutionContextID) {
-	// A stuck script that whyStuck has stopped may let the frames go on.
-	if errors.Is(context.Cause(t.ctx), errTimeout) && t.saidLastWord.Swap(true) {
+	// A stuck script that has been stopped may let the frames go on.
+	if t.stopped.Load() && t.saidLastWord.Swap(true) {
 		return
 	}
 	later := news.Frame > t.log.currentFrame()
 	t.log.hearReport(news)
 	// A request that began unnoticed may finish in any frame.
-	if news.Spoiled || later && t.traffic.unawaited() && t.log.lackCare() {
+	if maybe, surely := t.traffic.unawaitedBefore(news.Began); news.Spoiled || later && maybe && t.log.lackCare(!surely) {
 		t.abandon(errReplay)
 	}
 	if news.AwaitsNetwork {
@@ -156,23 +158,4 @@ func (t *tab) arrive() error {
 		}
 		return err
 	}
-}
-
-// whyStuck names what a play was doing when its time ran out.
-func (t *tab) whyStuck() string {
-	if address := t.traffic.oldest(); address != "" {
-		return "the server has not answered the request for " + address
-	}
-	frame := t.log.currentFrame()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), time.Second)
-	defer cancel()
-	if do(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) == nil || t.log.currentFrame() > frame {
-		return fmt.Sprintf("the page was still playing, at frame %d; raise timeout if it needs longer", frame)
-	}
-	// Only once the script has been stopped can the page say where it was.
-	ctx, cancel = context.WithTimeout(context.WithoutCancel(t.ctx), time.Second)
-	defer cancel()
-	_ = do(ctx, t.target, runtime.TerminateExecution, cdp.Empty{})
-	_ = do(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{Expression: "__vdiff.world.announce()"})
-	return fmt.Sprintf("a script does not return in frame %d, as in an endless loop", t.log.currentFrame())
 }

@@ -22,12 +22,14 @@ type plan struct {
 	Cautious bool `json:"cautious"`
 	// Careful makes the page ask about the network after every frame.
 	Careful bool `json:"careful"`
+	// Announced makes the page tell of every frame as it begins, which changes nothing else.
+	Announced bool `json:"announced"`
 }
 
-func (p plan) empty() bool { return len(p.Drawn) == 0 && !p.Cautious && !p.Careful }
+func (p plan) empty() bool { return len(p.Drawn) == 0 && !p.Cautious && !p.Careful && !p.Announced }
 
 func (p plan) with(more plan) plan {
-	return plan{slices.Concat(p.Drawn, more.Drawn), p.Cautious || more.Cautious, p.Careful || more.Careful}
+	return plan{slices.Concat(p.Drawn, more.Drawn), p.Cautious || more.Cautious, p.Careful || more.Careful, p.Announced || more.Announced}
 }
 
 func drawEverything() plan { return plan{Drawn: [][2]int64{{0, never}}} }
@@ -75,7 +77,7 @@ func (b *Browser) Play(ctx context.Context, s Scenario, r resolutions.Resolution
 			restarted = true
 		case err != nil || lacked.empty():
 			return recording, err
-		case attempt > guesses+2:
+		case attempt > guesses+3:
 			return nil, errors.New("the page draws differently in every play")
 		default:
 			current = current.with(lacked)

@@ -37,8 +37,8 @@ type tab struct {
 	hands     hands
 	// shotFrame is the frame of the next shot.
 	shotFrame int64
-	// saidLastWord is set by the first report after the time is up.
-	saidLastWord atomic.Bool
+	// stopped is set by stopScript, and saidLastWord by the first report after that.
+	stopped, saidLastWord atomic.Bool
 }
 
 var errTimeout = errors.New("the scenario's time is up")
@@ -49,7 +49,7 @@ func (p *process) openTab(ctx context.Context, s Scenario, r resolutions.Resolut
 	if t.address, err = pageAddress(s); err != nil {
 		return nil, err
 	}
-	t.log = newPlayLog(s.AllowErrors, current.Careful)
+	t.log = newPlayLog(s.AllowErrors, current)
 	t.traffic = newTraffic(t.log, origin(t.address), t.awaitPage)
 	t.settings = pageSettings{
 		Seed: s.Seed, Date: s.Date.UnixMilli(), Origin: origin(t.address), plan: current,

@@ -38,6 +38,8 @@ type traffic struct {
 	count   int
 	// begun and ended say what has happened since the page last waited.
 	begun, ended, loadedScript bool
+	// firstBegun is when begun was set, in the browser's milliseconds since 1970, or 0 if unknown.
+	firstBegun float64
 	// givenUp holds addresses that are not waited for again.
 	givenUp   map[string]bool
 	mainFrame cdp.FrameID
@@ -49,6 +51,7 @@ type traffic struct {
 type request struct {
 	address string
 	order   int
+	began   float64 // as traffic.firstBegun
 	awaited bool
 	// vital requests are the page's own code, without which nothing can go on.
 	vital  bool
@@ -105,7 +108,7 @@ func (n *traffic) hear(event any) {
 }
 
 func (n *traffic) begin(event *network.EventRequestWillBeSent) {
-	r := &request{address: shortURL(event.Request.URL)}
+	r := &request{address: shortURL(event.Request.URL), began: 1000 * float64(event.WallTime)}
 	switch event.Type {
 	case "Document":
 		if n.mainFrame == "" {
@@ -138,7 +141,9 @@ func (n *traffic) add(id string, r *request) {
 	n.count++
 	r.order = n.count
 	n.pending[id] = r
-	n.begun = n.begun || r.awaited
+	if r.awaited && !n.begun {
+		n.begun, n.firstBegun = true, r.began
+	}
 }
 
 func (n *traffic) end(id string) {
@@ -208,11 +213,13 @@ func (n *traffic) awaitIdle(ctx context.Context) (used, loadedScript bool) {
 	return used, loadedScript
 }
 
-// unawaited reports whether a request has begun since the page last waited.
-func (n *traffic) unawaited() bool {
+// unawaitedBefore reports whether a request began after the page last waited, and before a time.
+func (n *traffic) unawaitedBefore(ms float64) (maybe, surely bool) {
+	// The browser blurs the page's clock and its origin by up to 0.1 ms each.
+	const blur = 0.25
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.begun
+	return n.begun && n.firstBegun < ms+blur, n.begun && n.firstBegun > 0 && n.firstBegun < ms-blur
 }
 
 // orders returns the place of each awaited request among all, from 1.

@@ -99,21 +99,26 @@ func TestLoadsInMidGameCostNoSecondPlay(t *testing.T) {
 		"its attribute":     {`image.setAttribute('src', 'dot.png')`, 1},
 		"a script":          {`document.head.append(Object.assign(document.createElement('script'), {src: 'a.js'}))`, 1},
 		"markup":            {`box.innerHTML = '<img src="dot.png">'`, 1},
-		"a frame":           {`box.insertAdjacentHTML('beforeend', '<iframe src="in.html"></iframe>')`, 1},
+		"a frame":           {`box.append(Object.assign(document.createElement('iframe'), {src: 'in.html'}))`, 1},
 		"a background":      {`box.style.background = 'url(dot.png)'`, 1},
+		"a template":        {`box.append(document.querySelector('template').content.cloneNode(true))`, 1},
+		"a forced layout":   {`box.style.background = 'url(dot.png)'; box.offsetWidth`, 1},
 		"a font":            {`new FontFace('G', 'url(a.js)').load().catch(() => {})`, 1},
-		"a font that draws": {`document.fonts.add(face); atFrame(6, () => { g.font = '9px F'; g.fillText('a', 0, 9); })`, 1},
+		"a font that draws": {`document.fonts.add(face); g.font = '9px F'; g.fillText('a', 0, 9)`, 1},
 		"a worker":          {`new Worker('w.js')`, 1},
 		"another page":      {`location = 'in.html'`, 1},
 		"an import":         {`import('./a.js')`, 2},
+		"one a frame early": {`import('./a.js'); atFrame(5, () => { image.src = 'dot.png'; })`, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := files{"dot.png": tinyPNG(), "a.js": "", "in.html": "", "w.js": "importScripts('a.js')", "index.html": `<p id="box">.</p><canvas></canvas><script>
+			site := files{"dot.png": tinyPNG(), "a.js": "", "in.html": "", "w.js": "importScripts('a.js')", "index.html": `<p id="box">.</p><canvas></canvas>
+				<template><img src="dot.png"></template><script>
 				const image = new Image(), face = new FontFace('F', 'url(a.js)'), g = document.querySelector('canvas').getContext('2d');
-				atFrame(4, () => {` + c.code + `})</script>`}
+				const work = () => crypto.getRandomValues(new Uint8Array(65536)).sort((a, b) => a - b); // sets a load apart from its frame's ends
+				atFrame(4, () => { work(); ` + c.code + `}); atFrame(4, work)</script>`}
 			var plays atomic.Int32
-			s := scenario(nil, capture.Frames(9), capture.Eval("// "+name)) // Plays with the same steps learn from each other.
+			s := scenario(nil, capture.Frames(9), capture.Eval("// "+t.TempDir())) // Plays with the same steps learn from each other.
 			s.Site = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.URL.Path == "/index.html" {
 					plays.Add(1)

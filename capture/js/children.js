@@ -32,7 +32,6 @@ function tellParent(news) {
 function addChild(post, isAlive, order) {
   const child = { post, alive: isAlive, order, due: 0, toldNow: NaN, messagesUnderWay: 0, stirred: true, ticks: false, blocked: false };
   world.children.push(child);
-  world.announce();
   world.stirred = true;
   return child;
 }

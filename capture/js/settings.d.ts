@@ -12,6 +12,8 @@ declare const settings: {
   cautious: boolean;
   /** Whether to ask about the network after every frame. */
   careful: boolean;
+  /** Whether to tell Go of every frame. */
+  announced: boolean;
 };
 
 /** The first and last frame, both included. */

@@ -32,6 +32,7 @@ if (taskChannel) {
  * @returns {Promise<void>}
  */
 function nextTask() {
+  world.announce();
   return new Promise((resolve) => {
     awaitingTask.push(resolve);
     real.postToPort.call(taskChannel?.port2, null);

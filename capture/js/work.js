@@ -18,6 +18,7 @@
 const RANK = { markup: 0, element: 1, windowLoad: 2, call: 3, message: 4 };
 const NETWORK_PATIENCE_MS = 5000;
 const COMPUTE_PATIENCE_MS = 30000;
+const STALLED_MS = 1000;
 
 /** Work that was given up once is not awaited again: a long poll repeats. */
 const givenUp = new Set();
@@ -30,7 +31,6 @@ const givenUp = new Set();
 function beginWork(name, traits) {
   const work = { name, rank: RANK.call, patience: COMPUTE_PATIENCE_MS, done: false, deliveries: [], alive, ...traits };
   world.work.push(work);
-  world.announce();
   world.stirred = true;
   return work;
 }
@@ -76,14 +76,17 @@ async function awaitWork(work, waited) {
     beatsOver = work.over?.() ? beatsOver + 1 : 0;
     if (work.done || beatsOver > 2) {
       work.done = true;
-      return 0;
+      waited = 0;
+      break;
     }
     waited += BEAT_MS;
+    if (waited >= STALLED_MS) world.stalledOn = work.name;
     if (waited >= work.patience) {
       givenUp.add(work.name);
       uncontrolled(`${work.name} had not finished after ${work.patience / 1000} s, so the game went on without it`);
     }
   }
+  world.stalledOn = '';
   return waited;
 }
 

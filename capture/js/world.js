@@ -13,6 +13,7 @@ const real = {
   clearTimeout: clearTimeout.bind(scope),
   requestAnimationFrame: scope.requestAnimationFrame?.bind(scope),
   now: performance.now.bind(performance),
+  timeOrigin: performance.timeOrigin,
   reportError: reportError.bind(scope),
   listen: EventTarget.prototype.addEventListener,
   dispatch: EventTarget.prototype.dispatchEvent,
@@ -56,6 +57,8 @@ function newWorld() {
     now: 0,
     frameTime: 0,
     frame: 0,
+    /** When the frame began, by real.now. */
+    realFrameTime: 0,
     /** The date at which `now` is 0. */
     epoch: settings.date,
     /** The frame of the next shot, where that is known. */
@@ -71,6 +74,8 @@ function newWorld() {
     idleCallbacks: new Map(),
     /** @type {Work[]} */
     work: [],
+    /** The name of work that has kept the world waiting for a while. */
+    stalledOn: '',
     /** @type {Child[]} */
     children: [],
     /** Messages posted to a started port, less those that have arrived. */
@@ -221,6 +226,7 @@ function callPage(callback) {
     if (world.meter) world.meter.run(callback);
     else callback();
   } catch (error) {
+    world.announce();
     real.reportError(error);
   }
 }

@@ -43,7 +43,6 @@ function noteMutations(records) {
     else if (attributeName || element.localName === 'style' || [...addedNodes].some((node) => node.nodeType === 1)) documentChanged = true;
     else textChanged = true;
   }
-  if (documentChanged) world.announce();
 }
 
 // Whether a script's change of style is a transition depends on whether the

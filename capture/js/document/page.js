@@ -72,7 +72,8 @@ async function playNextFrame(last) {
   // A game that has waited on the clock has missed frames.
   const missed = Math.floor((world.now - world.frameTime + CLOCK_SLACK) / FRAME_MS);
   world.frameTime = (Math.round(world.frameTime / FRAME_MS) + missed + 1) * 1000 / 60;
-  if (last || settings.careful) world.announce();
+  world.realFrameTime = real.now();
+  if (last || settings.careful || settings.announced || scope.length > 0) world.announce();
   await playFrame();
   runHooks('yield');
   if (world.meter) await world.meter.endFrame();
@@ -202,10 +203,7 @@ if (parent === scope) {
     world.report({ awaitsNetwork: true });
   });
   // Go must hear of a navigation in the frame that begins it.
-  scope.navigation?.addEventListener('navigate', () => {
-    world.announce();
-    world.stirred = true;
-  });
+  scope.navigation?.addEventListener('navigate', () => { world.stirred = true; });
   Object.assign(api, commands);
   startDocument();
 }
