@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"image"
+	"image/color"
 	"image/jpeg"
 	"image/png"
 	"os"
@@ -171,6 +173,31 @@ func TestThumbnail(t *testing.T) {
 	r, _, b, _ := small.At(50, 67).RGBA()
 	if size := small.Bounds().Size(); size.Y != 336 || size.X < 200 || size.X > 202 || r>>12 < 0xe || b>>12 > 2 {
 		t.Errorf("the thumbnail is %v, with %v for the orange sprite", size, small.At(50, 67))
+	}
+}
+
+func TestThumbnailLiesOverWhite(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {40, 30}, {700, 9}, {5, 3000}} {
+		for colour, want := range map[color.NRGBA]color.NRGBA{
+			{10, 200, 90, 255}: {10, 200, 90, 255},
+			{255, 0, 100, 128}: {255, 127, 177, 255},
+			{9, 9, 9, 0}:       {255, 255, 255, 255},
+		} {
+			var file bytes.Buffer
+			must(t, png.Encode(&file, imaging.New(size.X, size.Y, colour)))
+			data, err := report.Thumbnail(file.Bytes())
+			must(t, err)
+			small, err := imaging.Decode(bytes.NewReader(data))
+			must(t, err)
+			for _, corner := range []imaging.Anchor{imaging.TopLeft, imaging.BottomRight} {
+				got := imaging.CropAnchor(small, 1, 1, corner).Pix
+				for c, level := range []byte{want.R, want.G, want.B} {
+					if off := int(got[c]) - int(level); off < -3 || off > 3 {
+						t.Errorf("%v of %v: a corner is %v, want %v", size, colour, got, want)
+					}
+				}
+			}
+		}
 	}
 }
 
