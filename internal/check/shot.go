@@ -104,15 +104,16 @@ func forApproval(picture judge.File) (judge.File, error) {
 
 // compare returns nil for a shot that is new.
 func (r *runner) compare(res *result.Result, actual judge.File, rules judge.Rules) (*judge.Pair, error) {
-	baseline, err := r.baselines.Read(res.ID)
+	data, err := r.baselines.Read(res.ID)
 	if errors.Is(err, fs.ErrNotExist) {
 		res.Status = result.New
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	res.BaselineSHA256 = result.Hash(baseline)
-	pair, err := judge.Compare(judge.File{Name: r.baselines.Path(res.ID), Data: baseline}, actual, rules)
+	baseline := judge.File{Name: r.baselines.Path(res.ID), Data: data}
+	res.BaselineSHA256 = baseline.Hash()
+	pair, err := judge.Compare(baseline, actual, rules)
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func (p Pair) judge(r *result.Result, rules judge.Rules) (save func(judge.Writer
 		return nil, err
 	}
 	if p.Baseline != "" {
-		r.BaselineSHA256 = result.Hash(baseline.Data)
+		r.BaselineSHA256 = baseline.Hash()
 	}
 	switch {
 	case p.Baseline == "":

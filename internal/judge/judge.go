@@ -26,6 +26,15 @@ func DefaultRules() Rules { return Rules{Options: diff.Options{Tolerance: diff.D
 type File struct {
 	Name string
 	Data []byte
+	hash string
+}
+
+// Hash is [result.Hash] of the data, worked out once.
+func (f *File) Hash() string {
+	if f.hash == "" {
+		f.hash = result.Hash(f.Data)
+	}
+	return f.hash
 }
 
 // Source is the file as package diff reads it.
@@ -135,10 +144,10 @@ func percent(part, whole int) string {
 
 // Save writes both images and the pictures of their difference, and lists them in r.
 func (p *Pair) Save(r *result.Result, write Writer) (err error) {
-	if r.Images.Baseline, err = save(r.ID, result.RoleBaseline, p.baseline.Data, p.BaselineSize, write); err != nil {
+	if r.Images.Baseline, err = save(r.ID, result.RoleBaseline, p.baseline, p.BaselineSize, write); err != nil {
 		return err
 	}
-	if r.Images.Actual, err = save(r.ID, result.RoleActual, p.Actual.Data, p.ActualSize, write); err != nil {
+	if r.Images.Actual, err = save(r.ID, result.RoleActual, p.Actual, p.ActualSize, write); err != nil {
 		return err
 	}
 	if r.Images.Diff, err = Draw(r.ID, result.RoleDiff, p.WritePNG, write); err != nil {
@@ -161,7 +170,7 @@ func Draw(id result.ID, role result.Role, encode func(io.Writer) error, write Wr
 	if err := encode(&picture); err != nil {
 		return nil, err
 	}
-	return Save(id, role, File{id.ImagePath(role), picture.Bytes()}, write)
+	return Save(id, role, File{Name: id.ImagePath(role), Data: picture.Bytes()}, write)
 }
 
 // Save writes one of a shot's images.
@@ -170,13 +179,13 @@ func Save(id result.ID, role result.Role, file File, write Writer) (*result.Imag
 	if err != nil {
 		return nil, err
 	}
-	return save(id, role, file.Data, size, write)
+	return save(id, role, file, size, write)
 }
 
-func save(id result.ID, role result.Role, data []byte, size image.Point, write Writer) (*result.Image, error) {
+func save(id result.ID, role result.Role, file File, size image.Point, write Writer) (*result.Image, error) {
 	path := id.ImagePath(role)
-	if err := write(path, data); err != nil {
+	if err := write(path, file.Data); err != nil {
 		return nil, err
 	}
-	return &result.Image{Path: path, SHA256: result.Hash(data), Width: size.X, Height: size.Y}, nil
+	return &result.Image{Path: path, SHA256: file.Hash(), Width: size.X, Height: size.Y}, nil
 }
