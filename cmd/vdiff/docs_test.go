@@ -114,7 +114,7 @@ func TestShownCommandsParse(t *testing.T) {
 
 // parseOnly takes a command line as far as its command's action.
 func parseOnly(words []string) error {
-	app := newApp()
+	app := newApp(commands()...)
 	app.Writer = new(strings.Builder)
 	for _, command := range app.Commands {
 		command.Action = func(*cli.Context) error { return nil }

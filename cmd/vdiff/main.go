@@ -27,15 +27,19 @@ func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
 	ctx := context.Background()
-	// compare starts nothing that needs stopping, and catching signals is a fifteenth of its time on a small pair.
-	if len(args) < 2 || args[1] != "compare" {
+	var app *cli.App
+	if len(args) > 1 && args[1] == "compare" {
+		// It starts nothing that needs stopping. Catching signals and setting up the
+		// other commands would be a tenth of its time on a small pair.
+		app = newApp(compareCommand())
+	} else {
+		app = newApp(commands()...)
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
 	}
 
-	app := newApp()
 	args, err := flagsFirst(app, args)
 	if err == nil {
 		err = app.RunContext(ctx, args)
@@ -78,13 +82,13 @@ func commands() []*cli.Command {
 	}
 }
 
-func newApp() *cli.App {
+func newApp(commands ...*cli.Command) *cli.App {
 	app := &cli.App{
 		Name:                      "vdiff",
 		Usage:                     "visual regression tests for canvas games and layout renders",
 		Description:               overview,
 		Version:                   version(),
-		Commands:                  commands(),
+		Commands:                  commands,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run decides the exit status
 		OnUsageError:              usageError,
