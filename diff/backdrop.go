@@ -24,7 +24,7 @@ const endOfRow = 1<<32 - 1
 
 func newBackdrop(width int) *backdrop {
 	padded := (width + block - 1) / block * block
-	return &backdrop{width: width, row: make([]byte, padded), above: make([]byte, padded)}
+	return &backdrop{width: width, row: make([]byte, padded), above: make([]byte, padded), open: make([]byte, 0, band*padded)}
 }
 
 // add takes the image's rows in order.

@@ -11,6 +11,8 @@ import (
 	"image"
 	"math/bits"
 
+	"golang.org/x/sync/errgroup"
+
 	"vdiff/internal/pix"
 )
 
@@ -51,6 +53,7 @@ func Compare(baseline, actual Source, o Options) (*Result, error) {
 	s := newScan(r, o, startFeed(a), startFeed(b))
 	defer s.baseline.stop()
 	defer s.actual.stop()
+	defer s.kept.release()
 	if err := s.run(); err != nil {
 		return nil, err
 	}
@@ -60,16 +63,17 @@ func Compare(baseline, actual Source, o Options) (*Result, error) {
 	return r, nil
 }
 
-// openBoth works in parallel, since opening some formats decodes them.
+// openBoth works in parallel only if opening decodes, since a change of threads costs more than a header.
 func openBoth(baseline, actual Source) (a, b *input, err error) {
-	opened := make(chan error)
-	go func() {
-		var err error
-		a, err = baseline.open()
-		opened <- err
-	}()
+	var opening errgroup.Group
+	if a = baseline.stream(); a == nil {
+		opening.Go(func() (err error) {
+			a, err = baseline.open()
+			return err
+		})
+	}
 	b, err = actual.open()
-	if err = cmp.Or(<-opened, err); err != nil {
+	if err = cmp.Or(opening.Wait(), err); err != nil {
 		for _, in := range []*input{a, b} {
 			if in != nil {
 				in.close()

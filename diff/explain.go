@@ -59,6 +59,7 @@ func takeSamples(g *group, changed [][]uint64, kept *tiles) (samples []sample) {
 	eachCell(func(_ image.Point, set uint64) { total += bits.OnesCount64(set) })
 	step := total/samplesPerRegion | 1 // odd, so that it does not keep to one column of the cells
 	skip := step / 2
+	samples = make([]sample, 0, total/step+1)
 	eachCell(func(corner image.Point, set uint64) {
 		for skip < bits.OnesCount64(set) {
 			for range skip {

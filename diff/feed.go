@@ -2,7 +2,8 @@ package diff
 
 import (
 	"bytes"
-	"sync"
+
+	"vdiff/internal/pix"
 )
 
 const (
@@ -24,15 +25,12 @@ type feed struct {
 	space []byte
 	lines []byte // the band in hand, as it is stored
 	// memory holds space and all lines.
-	memory *[]byte
+	memory *pix.Scratch
 
 	// These are nil without a goroutine. When it ends it sets err and closes full.
 	empty, full chan []byte
 	err         error
 }
-
-// spareMemory passes a feed's memory to the next comparison, while it is still in the cache.
-var spareMemory sync.Pool
 
 func startFeed(in *input) *feed {
 	f := &feed{input: in}
@@ -43,10 +41,8 @@ func startFeed(in *input) *feed {
 	if bandSize > 0 {
 		spaceSize = 4 * in.Size.X * min(in.Size.Y, heldRows)
 	}
-	if f.memory, _ = spareMemory.Get().(*[]byte); f.memory == nil || len(*f.memory) < spaceSize+bands*bandSize {
-		f.memory = new(make([]byte, spaceSize+bands*bandSize))
-	}
-	f.space, f.lines = (*f.memory)[:spaceSize], (*f.memory)[spaceSize:]
+	f.memory = pix.Borrow(spaceSize + bands*bandSize)
+	f.space, f.lines = f.memory.Bytes[:spaceSize], f.memory.Bytes[spaceSize:]
 	if bands > 1 {
 		f.empty, f.full = make(chan []byte, bands), make(chan []byte, bands)
 		for i := 1; i < bands; i++ {
@@ -114,5 +110,5 @@ func (f *feed) stop() {
 		for range f.full {
 		}
 	}
-	spareMemory.Put(f.memory)
+	f.memory.Return()
 }

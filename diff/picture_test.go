@@ -6,10 +6,13 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/disintegration/imaging"
+	"pgregory.net/rapid"
 )
 
 // render reads a picture back with the standard decoder.
@@ -63,6 +66,31 @@ func TestThreePixelsAreFoundAtAGlance(t *testing.T) {
 	if !slices.Equal(picture.Pix, render(t, compare(t, scene, changed, o).WritePNG).Pix) {
 		t.Error("Options.Draw changes the picture")
 	}
+}
+
+func TestAComparisonOwesNothingToTheLast(t *testing.T) {
+	noise := imaging.New(400, 400, color.White)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	noisy, plain := Bytes("noise", encode(t, noise)), Bytes("plain", encode(t, imaging.New(400, 400, color.White)))
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := drawPair(t, 0xff, 0x80)
+		b = imaging.Crop(b, image.Rect(0, 0, rapid.IntRange(1, 180).Draw(t, "cut at"), 230))
+		outcome := func(a, b Source) ([]Region, []byte) {
+			r, err := Compare(a, b, Options{Match: Exact, Draw: true})
+			var pictures bytes.Buffer
+			if err != nil || r.WritePNG(&pictures) != nil || r.WriteMask(&pictures) != nil {
+				t.Fatal("cannot compare and draw:", err)
+			}
+			return r.Regions, pictures.Bytes()
+		}
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		wantRegions, wantPictures := outcome(Bytes("a", encode(t, a)), Bytes("b", encode(t, b)))
+		outcome(plain, noisy)
+		if regions, pictures := outcome(Bytes("a", encode(t, a)), Bytes("b", encode(t, b))); !slices.Equal(regions, wantRegions) || !bytes.Equal(pictures, wantPictures) {
+			t.Fatalf("after another comparison the pictures or the regions differ: %v, want %v", regions, wantRegions)
+		}
+	})
 }
 
 func TestTheSheetEnlargesAChange(t *testing.T) {

@@ -56,6 +56,18 @@ func (s Source) open() (*input, error) {
 	return in, nil
 }
 
+// stream is open for a file that needs no decoding at once. It returns nil for any other.
+func (s Source) stream() *input {
+	in := &input{name: s.name}
+	if in.load(s) == nil && in.encoded != nil {
+		if in.Reader = pix.Stream(in.encoded); in.Reader != nil {
+			return in
+		}
+	}
+	in.close()
+	return nil
+}
+
 func (in *input) load(s Source) (err error) {
 	if s.onDisk {
 		if in.file, err = os.Open(s.name); err != nil {

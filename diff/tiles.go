@@ -3,6 +3,7 @@ package diff
 import (
 	"image"
 	"image/color"
+	"sync"
 )
 
 const (
@@ -64,8 +65,25 @@ func (t *tiles) keep(top int, strips [][]uint64, baseline, actual *feed) {
 	}
 }
 
+// spareTiles spares a run of many comparisons the clearing of megabytes for each.
+var spareTiles = sync.Pool{New: func() any { return new(tile) }}
+
+// release gives the tiles to the next comparison.
+func (t *tiles) release() {
+	for _, row := range t.rows {
+		for _, kept := range row {
+			if kept != nil {
+				spareTiles.Put(kept)
+			}
+		}
+	}
+	t.rows = nil
+}
+
+// copyTile leaves stale pixels outside area.
 func copyTile(area image.Rectangle, feeds ...*feed) *tile {
-	t := new(tile)
+	t := spareTiles.Get().(*tile)
+	t[oldSide][0] = 0 // a fresh page that is read first, as by a nil check, faults twice
 	for side, f := range feeds {
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			copy(t[side][y%band*band*4:], f.row(y)[4*area.Min.X:4*area.Max.X])
@@ -95,5 +113,10 @@ func (t *tiles) at(p image.Point) (before, after color.NRGBA, known bool) {
 // shows reports whether a pixel was kept, and is within slack of a colour on one side.
 func (t *tiles) shows(side int, p image.Point, c color.NRGBA, slack int) bool {
 	found, offset := t.find(p)
-	return found != nil && distance(colourAt(found[side][offset:]), c) <= slack
+	if found == nil {
+		return false
+	}
+	shown := colourAt(found[side][offset:])
+	// Most pixels that a search tries fail on one channel.
+	return abs(int(shown.G)-int(c.G)) <= slack && distance(shown, c) <= slack
 }

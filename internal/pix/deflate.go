@@ -19,7 +19,7 @@ func deflateQuickly(space, lines []byte) []byte {
 		return runs
 	}
 	// The sample takes a little of each part, as a row with no change filters to nothing.
-	var sample []byte
+	sample := make([]byte, 0, len(lines)/8)
 	for part := range slices.Chunk(lines, len(lines)/7+1) {
 		sample = append(sample, part[len(part)-len(part)/8:]...)
 	}

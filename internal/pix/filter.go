@@ -55,6 +55,7 @@ func unfilterBytes(filter byte, row, above []byte) {
 
 // FilterUp filters unfiltered lines, all but the first, which has none above it.
 func FilterUp(lines []byte, lineSize int) {
+	lines[0] = filterNone
 	for at := len(lines) - lineSize; at > 0; at -= lineSize {
 		lines[at] = filterUp
 		active.lessAbove(lines[at+1:at+lineSize], lines[at+1-lineSize:at])

@@ -101,6 +101,7 @@ func TestFilterUp(t *testing.T) {
 		lines := slices.Clone(plain)
 		FilterUp(lines, size)
 		want := slices.Clone(plain)
+		want[0] = filterNone
 		for i := size; i < len(want); i++ {
 			if want[i] -= plain[i-size]; i%size == 0 {
 				want[i] = filterUp

@@ -49,19 +49,30 @@ type Reader struct {
 	whole  *image.NRGBA // set otherwise
 }
 
+// Stream reads the header of one of the common kinds of PNG. It returns nil for any other file.
+func Stream(file io.Reader) *Reader {
+	s := openPNG(bufio.NewReader(file))
+	if s == nil {
+		return nil
+	}
+	return &Reader{Size: s.size, Opaque: s.opaque, stream: s}
+}
+
 // Open reads a PNG, JPEG or WebP image, whichever the content is.
-// The common kinds of PNG are streamed; the rest are decoded at once.
+// What [Stream] does not take is decoded at once.
 func Open(file io.ReadSeeker) (*Reader, error) {
-	in := bufio.NewReader(file)
-	start, err := in.Peek(32)
+	if r := Stream(file); r != nil {
+		return r, nil
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	start, err := bufio.NewReader(file).Peek(32)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	switch {
 	case bytes.HasPrefix(start, []byte(pngSignature)):
-		if s := openPNG(in); s != nil {
-			return &Reader{Size: s.size, Opaque: s.opaque, stream: s}, nil
-		}
 		return decodeWhole(file, "PNG", png.DecodeConfig, png.Decode)
 	case bytes.HasPrefix(start, []byte("\xff\xd8\xff")):
 		return decodeWhole(file, "JPEG", jpeg.DecodeConfig, func(r io.Reader) (image.Image, error) {

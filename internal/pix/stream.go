@@ -41,12 +41,12 @@ type pngStream struct {
 	y        int
 }
 
-// openPNG reads up to the pixel data. It returns nil for an unusual or broken header,
-// which is the standard decoder's to deal with.
+// openPNG reads up to the pixel data. It returns nil for another format, and for an unusual
+// or broken header, which is the standard decoder's to deal with.
 func openPNG(in *bufio.Reader) *pngStream {
 	c, s := &chunks{in: in}, &pngStream{opaque: true, adler: 1}
 	var header [13]byte
-	if _, err := in.Discard(len(pngSignature)); err != nil || c.next() != nil || c.kind != "IHDR" || c.left != 13 {
+	if _, err := io.ReadFull(in, c.head[:]); err != nil || string(c.head[:]) != pngSignature || c.next() != nil || c.kind != "IHDR" || c.left != 13 {
 		return nil
 	}
 	if _, err := io.ReadFull(c, header[:]); err != nil || [3]byte(header[10:]) != [3]byte{} {

@@ -21,7 +21,7 @@ type PNG struct {
 	Small bool
 	// Signed marks the file as one that vdiff drew: see [IsSigned].
 	Signed bool
-	// Fill writes the rows from top on into lines: for each, a filter type and the filtered pixels.
+	// Fill overwrites all of lines with the rows from top on: for each, a filter type and the filtered pixels.
 	// It is called from several goroutines at once, with a top that is a multiple of CellSize.
 	Fill func(lines []byte, top int)
 }
@@ -98,13 +98,15 @@ func (p PNG) compress() []piece {
 	stride := 1 + p.Size.X*p.Channels
 	rows := min((pieceSize/stride/pieceRows+1)*pieceRows, p.Size.Y)
 	pieces := make([]piece, (p.Size.Y+rows-1)/rows)
+	spaceSize := 0
+	if !p.Small {
+		spaceSize = spaceForRuns(rows * stride)
+	}
 	var taken atomic.Int64
 	work := func() {
-		buffer := make([]byte, rows*stride)
-		var space []byte
-		if !p.Small {
-			space = make([]byte, spaceForRuns(len(buffer)))
-		}
+		memory := Borrow(rows*stride + spaceSize)
+		defer memory.Return()
+		buffer, space := memory.Bytes[:rows*stride], memory.Bytes[rows*stride:]
 		for i := int(taken.Add(1)) - 1; i < len(pieces); i = int(taken.Add(1)) - 1 {
 			lines := buffer[:min(rows, p.Size.Y-i*rows)*stride]
 			p.Fill(lines, i*rows)
