@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"vdiff/internal/pix"
 	"vdiff/internal/result"
 )
 
@@ -97,7 +98,9 @@ func writePicturesOf(root *os.Root, r *result.Result, thumbnail bool) (links Lin
 	if err != nil || !hasPair(r) {
 		return links, err
 	}
-	script := appendPixels(nil, result.RoleActual, actual)
+	memory := pix.Borrow(3 * len(actual)) // enough for two images of about one size
+	defer memory.Return()
+	script := appendPixels(memory.Bytes[:0], result.RoleActual, actual)
 	for role, other := range map[result.Role]*result.Image{result.RoleBaseline: r.Images.Baseline, result.RoleSecond: r.Images.Second} {
 		if other == nil {
 			continue
