@@ -8,7 +8,7 @@ import (
 )
 
 // block is how many shades of a row are stored or skipped together.
-const block = 32
+const block = 64
 
 // A backdrop is the brightness of an image, which the highlighted picture shows behind the changes.
 // Fresh memory costs more than decoding does, so each band holds only what differs from
