@@ -59,7 +59,8 @@ func (p *patch) load(s *scan, corner image.Point) {
 	for y := inside.Min.Y; hasRim && y < inside.Max.Y; y++ {
 		for x := inside.Min.X; x < inside.Max.X; x++ {
 			if inner := nearest(x, y, s.shared.Inset(1)); inner != image.Pt(x, y) && inner.In(inside) {
-				p.forgiveBleed(offset(x, y), offset(inner.X, inner.Y))
+				sides := abs(x-inner.X) + abs(y-inner.Y) // a corner bleeds from two
+				p.forgiveBleed(offset(x, y), offset(inner.X, inner.Y), sides*rimBleed)
 			}
 		}
 	}
@@ -79,9 +80,9 @@ func nearest(x, y int, area image.Rectangle) image.Point {
 }
 
 // forgiveBleed undoes a slight change of a pixel on the rim that its inner neighbour does not share.
-func (p *patch) forgiveBleed(rim, inner int) {
+func (p *patch) forgiveBleed(rim, inner, most int) {
 	for c := range 4 {
-		if d := abs(p.change(rim + c)); d <= rimBleed && d > 2*abs(p.change(inner+c)) {
+		if d := abs(p.change(rim + c)); d <= most && d > 2*abs(p.change(inner+c)) {
 			p.b[rim+c] = p.a[rim+c]
 		}
 	}

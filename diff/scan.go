@@ -17,7 +17,7 @@ type scan struct {
 	shared           image.Rectangle // what both images have
 	kept             *tiles
 	patch            patch
-	forgiven         []forgivenCell // the first few
+	tally            tally
 
 	// The strip in hand.
 	differing, counted, ignored, spare []uint64
@@ -53,7 +53,7 @@ func (s *scan) run() error {
 			s.kept.keep(top, s.changed[top/cell:cellsAcross(min(top+band, height))], s.baseline, s.actual)
 		}
 	}
-	s.countLoneChange()
+	s.settleDoubts()
 	return nil
 }
 

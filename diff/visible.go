@@ -3,11 +3,10 @@ package diff
 import (
 	"image"
 	"math/bits"
-	"slices"
 )
 
 // The Visible rule. Rasteriser noise rounds a colour another way, or moves an edge by a
-// fraction of a pixel. Three tests each look for something that neither can do, and where
+// fraction of a pixel. Each test looks for something that neither can do, and where
 // one finds it, all the pixels of that cell that changed by more than rounding count.
 // Amounts are levels of one channel, out of 255. docs/comparing.md states the rule for users.
 const (
@@ -22,51 +21,21 @@ const (
 	reach = 3 // of the widest test, from the pixel that it judges
 )
 
-// Noise touches edges all over a picture. So where the three tests find nothing and
-// only a glyph's worth of cells has changed, a clear change in them counts after all.
-const (
-	fewCells    = 6
-	clearChange = 10
-)
-
-// forgivenCell is a cell in which the three tests found nothing.
-type forgivenCell struct {
-	strip, column int
-	set           uint64
-	peak          int
-}
-
-func (s *scan) countLoneChange() {
-	if s.Changed > 0 || len(s.forgiven) > fewCells || !slices.ContainsFunc(s.forgiven, func(c forgivenCell) bool { return c.peak > clearChange }) {
-		return
-	}
-	for _, c := range s.forgiven {
-		if s.changed[c.strip] == nil {
-			s.changed[c.strip] = make([]uint64, len(s.counted))
-		}
-		s.changed[c.strip][c.column] = c.set
-		s.Changed += bits.OnesCount64(c.set)
-	}
-	s.Tolerated -= s.Changed
-}
-
 // keepVisible leaves in s.counted the pixels of the strip at row top that count.
 func (s *scan) keepVisible(top int) {
 	s.mark(s.counted, top, rounding)
 	remove(s.counted, s.ignored)
 	s.patch.begin(s, top)
 	for i, set := range s.counted {
-		if set == 0 || set == everyPixel && s.isPlainlyChanged(i*cell) {
+		if set == 0 || set == everyPixel && s.tally.sure && s.isPlainlyChanged(i*cell) {
 			continue
 		}
 		s.patch.load(s, image.Pt(i*cell, top))
-		if s.patch.visible(set) {
-			continue
-		}
-		s.counted[i] = 0
-		if len(s.forgiven) <= fewCells {
-			_, peak := s.patch.peak(set)
-			s.forgiven = append(s.forgiven, forgivenCell{top / cell, i, set, peak})
+		if s.patch.visible(set, faint) {
+			s.tally.count(&s.patch, set)
+		} else {
+			s.tally.forgive(&s.patch, forgivenCell{strip: top / cell, column: i, set: set})
+			s.counted[i] = 0
 		}
 	}
 }
@@ -83,20 +52,24 @@ func (s *scan) isPlainlyChanged(x int) bool {
 		premultiply(a[:])
 		premultiply(b[:])
 	}
-	return p.isSolid(at) || p.isSolid(at+1) || p.isSolid(at+2) || p.isSolid(at+3)
+	return p.isSolid(at, faint) || p.isSolid(at+1, faint) || p.isSolid(at+2, faint) || p.isSolid(at+3, faint)
 }
 
-func (p *patch) visible(set uint64) bool {
+// visible tries the tests on a set of pixels. With a floor of darkShading, in place of faint,
+// they overlook what noise can also do in a few cells: see noise.go.
+func (p *patch) visible(set uint64, floor int) bool {
 	const topLeftQuarter = 0x0f0f0f0f
 	for _, shift := range [...]int{0, 4, 32, 36} {
-		if quarter := set & (topLeftQuarter << shift); quarter != 0 && p.isRecoloured(p.peak(quarter)) {
-			return true
+		if quarter := set & (topLeftQuarter << shift); quarter != 0 {
+			if at, amount := p.peak(quarter); p.isRecoloured(at, amount) && (floor == faint || amount > floor || !p.mayBeShadow(at, amount)) {
+				return true
+			}
 		}
 	}
 	for ; set != 0; set &= set - 1 {
 		pixel := patchOffset(bits.TrailingZeros64(set))
 		for at := pixel; at < pixel+4; at++ {
-			if abs(p.change(at)) > faint && (p.isJump(at) || p.isSolid(at)) {
+			if abs(p.change(at)) > floor && (p.isJump(at, floor) || p.isSolid(at, floor)) {
 				return true
 			}
 		}
@@ -122,7 +95,7 @@ func (p *patch) peak(set uint64) (peak, amount int) {
 
 // isJump reports whether a pixel changed by more than an edge that moves a little could change it.
 // It finds what moved, appeared, vanished or was blurred.
-func (p *patch) isJump(at int) bool {
+func (p *patch) isJump(at, floor int) bool {
 	excess := abs(p.change(at)) - faint
 	if excess <= 0 {
 		return false
@@ -133,6 +106,8 @@ func (p *patch) isJump(at int) bool {
 		return true
 	case 4*(2*excess+faint) > 3*greater && 4*(excess+max(p.spill(at, -right), p.spill(at, right), p.spill(at, -down), p.spill(at, down))) > 3*greater:
 		return true // the edge crossed part of two pixels
+	case p.isSlide(at, greater, floor) || p.isSoftened(at, greater):
+		return true
 	case 2*excess <= 3*lesser:
 		return false
 	}
@@ -163,15 +138,15 @@ func (p *patch) spill(at, step int) int {
 	return abs(next)
 }
 
-// isSolid reports whether the 2x2 pixels from at all changed the same way, by over half
-// of the contrast among them. A moving edge leaves the inside of a shape alone.
-func (p *patch) isSolid(at int) bool {
+// isSolid reports whether the 2x2 pixels from at all changed the same way, by over floor and
+// over half of the contrast among them. A moving edge leaves the inside of a shape alone.
+func (p *patch) isSolid(at, floor int) bool {
 	least, most := 255, -255
 	loA, hiA, loB, hiB := p.a[at], p.a[at], p.b[at], p.b[at]
 	for _, step := range [...]int{0, right, down, down + right} {
 		a, b := p.a[at+step], p.b[at+step]
 		least, most = min(least, int(b)-int(a)), max(most, int(b)-int(a))
-		if least <= faint && most >= -faint {
+		if least <= floor && most >= -floor {
 			return false
 		}
 		loA, hiA, loB, hiB = min(loA, a), max(hiA, a), min(loB, b), max(hiB, b)
@@ -198,6 +173,13 @@ func (p *patch) isRecoloured(at, amount int) bool {
 	const n = side * side
 	variance, covariance := max(n*vv-v*v, 1), n*vd-v*d
 	return 10*(d*d+covariance*covariance/variance) >= 9*n*dd
+}
+
+// mayBeShadow reports whether the contrast round at is that of a shadow which changed by amount.
+// A plain area has less, and text has more.
+func (p *patch) mayBeShadow(at, amount int) bool {
+	lesser, _ := p.contrast(at, reach)
+	return 2*amount < lesser && lesser <= 10*amount
 }
 
 func abs(n int) int { return max(n, -n) }

@@ -3,10 +3,10 @@
 // A screen calls fault(name, good, bad), which gives `bad` only while that fault is planted.
 import { menu, pixelArt, space, terrain } from "./games.js";
 import { chart, dungeon, shop } from "./overlays.js";
-import { cards, racer } from "./more-games.js";
+import { billiards, cards, racer } from "./more-games.js";
 import { webgl } from "./webgl.js";
 
-const screens = { space, pixelArt, terrain, menu, webgl, cards, racer, shop, dungeon, chart };
+const screens = { space, pixelArt, terrain, menu, webgl, cards, racer, shop, dungeon, chart, billiards };
 const gpuOnly = location.search === "?gpu";
 const files = {};
 

@@ -46,3 +46,26 @@ export function racer(c, fault) {
   text(c, "#fff", c.font, "LAP 2/3", 120, 24);
   text(c, "#402", "10px monospace", fault("colon", "01:23.4", "01.23.4"), 268, 16);
 }
+
+export function billiards(c, fault) {
+  box(c, fault("felt", "#1f7a4d", "#1f7a55"), 0, 0, 320, 240);
+  line(c, "#fff", fault("line-thicker", 1, 2), 20, 60.5, 140, 60.5);
+  line(c, "#3a9468", fault("faint-line-thicker", 2, 3), 20, 80, 140, 110);
+  line(c, "#6b4220", fault("rail-thicker", 8, 9), 0, 220, 320, 220);
+  for (let i = 0; i < 5; i++) line(c, "#fff", fault("ticks-thicker", 1, 2), 20.5 + i * 17, 20, 20.5 + i * 17, 23);
+  c.filter = fault("chalk-blurred", "none", "blur(1px)");
+  box(c, "#49f", 30, 150, 24, 24);
+  c.filter = "none";
+  c.shadowBlur = 5;
+  c.shadowOffsetY = 2;
+  const colours = ["#f5c518", "#1e50c8", "#d22", "#63a", "#f80"];
+  for (let row = 0; row < 5; row++) {
+    for (let i = 0; i <= row; i++) {
+      const [x, y] = [230 + (i - row / 2) * 23, 150 - row * 20];
+      c.shadowColor = fault("shadows-lighter", "#0008", "#0006");
+      disc(c, colours[(row + 2 * i) % 5], x, y, 11);
+      c.shadowColor = "#0000";
+      disc(c, "#fff", x, y, 5);
+    }
+  }
+}
