@@ -11,6 +11,9 @@ func (p *patch) isSlide(at, near, floor int) bool {
 		return false
 	}
 	_, contrast := p.contrast(at, reach)
+	if 4*own < contrast || 4*near < 3*contrast {
+		return false
+	}
 	net := 0
 	for row := at - reach*(down+right); row <= at+reach*(down-right); row += down {
 		for i := row; i <= row+2*reach*right; i += right {
@@ -18,9 +21,6 @@ func (p *patch) isSlide(at, near, floor int) bool {
 				net += d
 			}
 		}
-	}
-	if 4*own < contrast || 4*near < 3*contrast {
-		return false
 	}
 	// Noise can do as much to a shorter edge, so that is never more than a doubt.
 	return abs(net) >= 3*contrast || floor == faint && 5*own >= 2*contrast && 2*abs(net) >= 3*contrast
