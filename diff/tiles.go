@@ -113,10 +113,5 @@ func (t *tiles) at(p image.Point) (before, after color.NRGBA, known bool) {
 // shows reports whether a pixel was kept, and is within slack of a colour on one side.
 func (t *tiles) shows(side int, p image.Point, c color.NRGBA, slack int) bool {
 	found, offset := t.find(p)
-	if found == nil {
-		return false
-	}
-	shown := colourAt(found[side][offset:])
-	// Most pixels that a search tries fail on one channel.
-	return abs(int(shown.G)-int(c.G)) <= slack && distance(shown, c) <= slack
+	return found != nil && distance(colourAt(found[side][offset:]), c) <= slack
 }

@@ -69,7 +69,11 @@ func (p *patch) visible(set uint64, floor int) bool {
 	for ; set != 0; set &= set - 1 {
 		pixel := patchOffset(bits.TrailingZeros64(set))
 		for at := pixel; at < pixel+4; at++ {
-			if abs(p.change(at)) > floor && (p.isJump(at, floor) || p.isSolid(at, floor)) {
+			if abs(p.change(at)) <= floor {
+				continue
+			}
+			lesser, greater := p.contrast(at, 1)
+			if p.isJump(at, lesser, greater) || p.isSlide(at, greater, floor) || p.isSoftened(at, greater) || p.isSolid(at, floor) {
 				return true
 			}
 		}
@@ -94,20 +98,15 @@ func (p *patch) peak(set uint64) (peak, amount int) {
 }
 
 // isJump reports whether a pixel changed by more than an edge that moves a little could change it.
-// It finds what moved, appeared, vanished or was blurred.
-func (p *patch) isJump(at, floor int) bool {
+// It finds what moved, appeared or vanished. The change must be over faint, and lesser and greater
+// are the contrasts of the 3x3 pixels round at.
+func (p *patch) isJump(at, lesser, greater int) bool {
 	excess := abs(p.change(at)) - faint
-	if excess <= 0 {
-		return false
-	}
-	lesser, greater := p.contrast(at, 1)
 	switch {
 	case 100*excess > 55*greater:
 		return true
 	case 4*(2*excess+faint) > 3*greater && 4*(excess+max(p.spill(at, -right), p.spill(at, right), p.spill(at, -down), p.spill(at, down))) > 3*greater:
 		return true // the edge crossed part of two pixels
-	case p.isSlide(at, greater, floor) || p.isSoftened(at, greater):
-		return true
 	case 2*excess <= 3*lesser:
 		return false
 	}
