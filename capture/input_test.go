@@ -90,6 +90,26 @@ func TestFlingScrollsTheSameWayEachTime(t *testing.T) {
 	wantText(t, logOf(t, s, phone), "185 185")
 }
 
+func TestTheViewFollowsAGestureFrameByFrame(t *testing.T) {
+	t.Parallel()
+	site := files{"index.html": `<div style="height:5000px"></div><script>
+		const note = () => { log.push(visualViewport.scale.toFixed(2) + '/' + Math.round(visualViewport.pageTop)); requestAnimationFrame(note); };
+		requestAnimationFrame(note);</script>`}
+	wide := phone
+	wide.Width = 400
+	for _, c := range []struct {
+		gesture capture.Step
+		want    string
+	}{
+		// The browser measures a zoom from the first move, at which the fingers are 180 apart.
+		{capture.Pinch{At: capture.At(200, 120), From: 150, To: 300, Frames: 5}, "1.00/0 1.17/17 1.33/30 1.50/40 1.67/48"},
+		// It takes 15 pixels to start a scroll.
+		{capture.Swipe{From: capture.At(100, 280), To: capture.At(100, 40), Frames: 6}, "1.00/25 1.00/65 1.00/105 1.00/145 1.00/185 1.00/225"},
+	} {
+		wantText(t, logOf(t, scenario(site, c.gesture), wide), c.want)
+	}
+}
+
 func TestCheckKey(t *testing.T) {
 	for name, known := range map[string]bool{
 		"a": true, "+": true, "Control++": true, "ctrl + s": true, "KeyW": true, "F5": true, "Esc": true, "é": true, " ": true,

@@ -170,15 +170,22 @@ func (t *tab) pinch(step Pinch) error {
 	if err != nil {
 		return err
 	}
-	fingers := func(part float64) []position {
-		half := (step.From + (step.To-step.From)*part) / 2
-		return []position{{middle.X - half, middle.Y}, {middle.X + half, middle.Y}}
+	var firstZoom float64
+	spread := func(kind input.DispatchTouchEventType, event string, part float64) error {
+		var zoom float64
+		if err := t.call(&zoom, "zoom"); err != nil {
+			return err
+		}
+		// The fingers keep their course on the glass, though CSS pixels grow if the page zooms.
+		firstZoom = cmp.Or(firstZoom, zoom)
+		half, shrink := (step.From+(step.To-step.From)*part)/2, firstZoom/zoom
+		return t.touch(kind, event, position{(middle.X - half) * shrink, middle.Y * shrink}, position{(middle.X + half) * shrink, middle.Y * shrink})
 	}
 	t.hands.strayed = true
-	if err := t.touch("touchStart", "pointerdown", fingers(0)...); err != nil {
+	if err := spread("touchStart", "pointerdown", 0); err != nil {
 		return err
 	}
-	if err := t.glide(step.Frames, func(part float64) error { return t.touch("touchMove", "pointermove", fingers(part)...) }); err != nil {
+	if err := t.glide(step.Frames, func(part float64) error { return spread("touchMove", "pointermove", part) }); err != nil {
 		return err
 	}
 	return t.liftFingers()

@@ -26,6 +26,16 @@ async function awaitArrival(hasArrived) {
   for (let waited = 0; !hasArrived() && waited < INPUT_PATIENCE_MS; waited += 4) await pause(4);
 }
 
+/** A gesture that the browser has taken over moves the view in parts, each with a later rendering. */
+async function awaitStillView() {
+  const view = () => [viewport().scale, viewport().pageLeft, viewport().pageTop].join();
+  for (let still = 0, left = 20; still < 2 && left > 0; left--) {
+    const before = view();
+    await nextRendering();
+    still = view() === before ? still + 1 : 0;
+  }
+}
+
 /**
  * @param {string} type The event that the input causes.
  * @param {boolean} clicks Whether it ends a touch that the browser takes for a tap.
@@ -35,6 +45,7 @@ async function awaitInput(type, clicks) {
   const cancelled = world.input.has('pointercancel');
   if (!cancelled) await awaitArrival(() => world.input.has(type));
   if (clicks && !['touchstart', 'touchend'].some((each) => world.input.get(each)?.defaultPrevented)) await awaitArrival(() => world.input.has('mouseup'));
+  if (world.input.has('pointercancel')) await awaitStillView();
   // Scrolling reaches the page with a rendering.
   world.wantsRendering ||= cancelled || type === 'wheel' || type === 'keyup';
   const start = world.input.get('touchstart');

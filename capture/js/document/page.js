@@ -154,6 +154,8 @@ const commands = {
   /** @param {Area} point */
   locate: locatePoint,
 
+  zoom: () => viewport().scale,
+
   /** @type {typeof awaitInput} */
   async afterInput(type, clicks) {
     await awaitInput(type, clicks);
